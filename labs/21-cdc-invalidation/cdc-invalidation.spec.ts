@@ -8,11 +8,13 @@ import {
   type World,
 } from "cachelab/spec";
 import type * as Answer from "./starter";
-import { changesRead, countDeletes, Writers } from "./writers";
+import { changesRead, countDeletes, countUnread, Writers } from "./writers";
 
 const AFTER_THE_CALL = "After catchUp resolved";
 // Time for a position that the code saved without waiting.
 const SETTLE_MS = 20;
+// Enough to outlast a loop that is cut off "to be safe", and too short for an entry to expire.
+const BACKLOG = { batches: 1000, stallMs: 300_000 };
 const YEAR_MS = 365 * 24 * 3_600_000;
 
 const anyOptions = (world: World): Answer.CatchUpOptions => ({
@@ -30,6 +32,9 @@ export default lab<typeof Answer>(__dirname, (rule) => {
     async (world) => {
       const [options, writers] = [anyOptions(world), new Writers(world)];
       const [updated, renamed, touched, deleted, moved, reborn] = anyProducts(world, 6);
+      const batchSize = world.eachOf([options.batchSize, 100, 1]);
+      const isFarBehind = batchSize === 1;
+      if (isFarBehind) await writers.backlog(world.anyProduct(), BACKLOG.batches);
       await writers.update(updated);
       await writers.edit(renamed.id, { name: "Renamed lamp" });
       await writers.edit(touched.id, {});
@@ -38,11 +43,20 @@ export default lab<typeof Answer>(__dirname, (rule) => {
       await writers.move(moved.id, world.absentId());
       await writers.delete(reborn.id);
       await writers.insert(reborn.id);
-      const batchSize = world.eachOf([options.batchSize, 1, 100]);
 
-      await world.instance().catchUp({ ...options, batchSize });
+      const a = world.instance();
+      const call = a.catchUp({ ...options, batchSize });
+      if (isFarBehind) {
+        await world.sleep(SETTLE_MS);
+        await world.whileStalled(a, () => world.sleep(BACKLOG.stallMs), Infinity);
+        // Code with a timeout of its own may take the stall for a failure.
+        await call.catch(() => a.catchUp({ ...options, batchSize }));
+      } else await call;
 
-      await writers.assertNoneStale(AFTER_THE_CALL);
+      const unread = countUnread(world);
+      await writers.assertNoneStale(
+        unread > 0 ? `${AFTER_THE_CALL} with ${unread} of the log's changes unread` : AFTER_THE_CALL,
+      );
     },
   );
 

@@ -48,6 +48,15 @@ export class Writers {
     });
   }
 
+  /** Many updates to one product, as a single line of the timeline. */
+  backlog({ id }: Product, changes: number): Promise<void> {
+    return this.write([id], () => {
+      this.world.note(`product ${id} is updated ${changes} times`);
+      const update = this.world.db.sqlite.prepare("UPDATE products SET version = version + 1 WHERE id = ?");
+      for (let change = 0; change < changes; change++) update.run(id);
+    });
+  }
+
   async assertNoneStale(when: string): Promise<void> {
     for (const id of this.changed) {
       const [cached, row] = [await cachedProduct(this.world, id), this.world.db.row(id)];
@@ -81,6 +90,11 @@ export class Writers {
 export function changesRead(world: World, since: number = 0): ProductChange[] {
   const reads = world.db.log.slice(since).filter(({ name }) => name === "readChanges");
   return reads.flatMap(({ result }) => (result as ProductChange[] | undefined) ?? []);
+}
+
+export function countUnread(world: World): number {
+  const read = new Set(changesRead(world).map(({ offset }) => offset));
+  return Number(world.db.sqlite.prepare("SELECT count(*) FROM change_log").pluck().get()) - read.size;
 }
 
 /** Puts `row` back whenever a step deletes it, as a busy reader would, and counts the times. */

@@ -1,0 +1,24 @@
+// Mistake: stops after 100 batches, though the log may be longer.
+// Fails: inserts, updates and deletes all clear their entries
+import type { Env, ProductChange } from "cachelab";
+
+export interface CatchUpOptions {
+  consumer: string;
+  batchSize: number;
+}
+
+function keysOf(changes: ProductChange[]): string[] {
+  const rows = changes.flatMap(({ before, after }) => [before, after]).filter((row) => row !== null);
+  return [...new Set(rows.map(({ id }) => `product:${id}`))];
+}
+
+export async function catchUp({ redis, db }: Env, { consumer, batchSize }: CatchUpOptions): Promise<void> {
+  let offset = await db.getOffset(consumer);
+  for (let batch = 0; batch < 100; batch++) {
+    const changes = await db.readChanges(offset, batchSize);
+    if (changes.length === 0) return;
+    await redis.del(keysOf(changes));
+    offset = changes[changes.length - 1].offset;
+    await db.saveOffset(consumer, offset);
+  }
+}

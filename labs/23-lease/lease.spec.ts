@@ -4,6 +4,8 @@ import type * as Answer from "./starter";
 
 type World = LabWorld<typeof Answer>;
 
+const SLOW_QUERY_MS = 300;
+
 async function longestTtl(world: World): Promise<number> {
   const keys = await world.redis.keys("*");
   return Math.max(0, ...(await Promise.all(keys.map((key) => world.redis.pttl(key)))));
@@ -27,7 +29,16 @@ export default lab<typeof Answer>(__dirname, (rule) => {
 
     const row = world.db.row(shelf.id);
     await assertHit(world, () => b.getProduct(shelf.id), row, "A read just after the row was loaded");
+    const lift = world.faults.query({ only: "getProduct", times: 1, delayMs: SLOW_QUERY_MS });
     assertRow(await b.getProduct(other.id), other, "A read of another id");
+    lift();
+    await shelf.settle();
+    await assertHit(
+      world,
+      () => a.getProduct(other.id),
+      other,
+      `A load whose query took ${SLOW_QUERY_MS} ms, with nothing else running, was not cached: the next read`,
+    );
     await world.sleepUntil(loadedAt + 59_900);
     await assertHit(world, () => a.getProduct(shelf.id), row, "A read just before the 60 s were up");
 

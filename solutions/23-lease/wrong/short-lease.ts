@@ -1,0 +1,33 @@
+// Mistake: takes a lease of 100 ms, which ends before a slow query does, so that row is never cached.
+// Fails: once a read has loaded the row, reads cost no query for 60 s
+import { randomUUID } from "node:crypto";
+import type { Changes, Env, Product } from "cachelab";
+
+const TTL_SECONDS = 600;
+const LEASE_MS = 100;
+
+const FILL_IF_LEASED = `
+  if redis.call("GET", KEYS[2]) ~= ARGV[1] then return 0 end
+  redis.call("DEL", KEYS[2])
+  return redis.call("SET", KEYS[1], ARGV[2], "EX", ARGV[3])`;
+
+const keysOf = (id: number): [entry: string, lease: string] => [`product:${id}`, `lease:${id}`];
+
+export async function getProduct({ redis, db }: Env, id: number): Promise<Product> {
+  const [entry, lease] = keysOf(id);
+  const cached = await redis.get(entry);
+  if (cached !== null) return JSON.parse(cached);
+
+  const token = randomUUID();
+  const isLeased = await redis.set(lease, token, "PX", LEASE_MS, "NX");
+  const product = await db.getProduct(id);
+  if (!product) throw new Error(`there is no product ${id}`);
+  if (isLeased)
+    await redis.eval(FILL_IF_LEASED, 2, entry, lease, token, JSON.stringify(product), TTL_SECONDS);
+  return product;
+}
+
+export async function updateProduct({ redis, db }: Env, id: number, changes: Changes): Promise<void> {
+  await db.updateProduct(id, changes);
+  await redis.del(...keysOf(id));
+}

@@ -146,13 +146,13 @@ describe("the guide's agendas", () => {
 
 describe("cachelab slides in a learner's course", () => {
   const course = join(scratch, "course");
-  const notebook = (name: string, text: string, code: string) =>
+  const notebook = (name: string, text: string, code: string, outputs: object[] = []) =>
     writeFileSync(
       join(course, "notebooks", name),
       JSON.stringify({
         cells: [
           { cell_type: "markdown", source: text },
-          { cell_type: "code", source: code },
+          { cell_type: "code", source: code, outputs },
         ],
       }),
     );
@@ -169,7 +169,7 @@ describe("cachelab slides in a learner's course", () => {
     for (const shared of ["node_modules", ".cachelab/tools"])
       symlinkSync(join(root, shared), join(course, shared));
     writeFileSync(join(course, "package.json"), "{}");
-    writeFileSync(join(course, "slides/decks/mine.md"), "# Mine\n\n---\n\n{{slowFill}}\n");
+    writeFileSync(join(course, "slides/decks/mine.md"), "\uFEFF# Mine\n\n---\n\n{{slowFill}}\n");
     notebook(
       "90-small.ipynb",
       "# Small\n\n[Next](91-broken.ipynb), [the lab](../labs/11-jittered-ttl/jittered-ttl.ts)",
@@ -193,6 +193,21 @@ describe("cachelab slides in a learner's course", () => {
     assert.equal(slides(["--out", "out", "--no-run"], course).status, 0);
     assert.equal(read(course, "out/notebooks/90-small.html"), page);
   });
+
+  it("shows no kept result once a lab's rules have changed, and none that was saved in the file", () => {
+    writeFileSync(join(course, "labs/11-jittered-ttl/helper.ts"), "export const LIMIT = 1;");
+    notebook("92-saved.ipynb", "# Saved", "run();", [
+      { output_type: "stream", name: "stdout", text: ["my answer\n"] },
+      { output_type: "error", ename: "Error", evalue: "no luck", traceback: [] },
+    ]);
+    const { status, stderr } = slides(["--out", "out", "--no-run"], course);
+    assert.equal(status, 0, stderr);
+    assert.match(read(course, "out/notebooks/90-small.html"), /was not run/);
+    assert.doesNotMatch(read(course, "out/notebooks/92-saved.html"), /my answer/);
+  });
+
+  it("reads a deck that begins with a byte order mark", () =>
+    assert.match(read(course, "out/decks/mine.html"), /<title>Mine<[^]*<h1>Mine</));
 
   it("prints a page for each slide", function () {
     skipWithoutBrowser(this);

@@ -3,17 +3,21 @@ import { copyFileSync, cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync }
 import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { listLabs } from "../course/labs";
+import { listLabs, type Lab } from "../course/labs";
 import type { Notebook } from "../jupyter/notebook";
 import { runNotebook } from "../jupyter/run-notebook";
 import { courseRoot, packageRoot, statePath } from "../services/paths";
 
+/** The starter, the spec and the spec's helpers. */
+function codeOf({ folder, file }: Lab): string[] {
+  const paths = readdirSync(folder).map((name) => join(folder, name));
+  return paths.filter((path) => /^[^.].*\.ts$/.test(basename(path)) && path !== file).sort();
+}
+
 /** Where a notebook's outputs are kept for as long as it, the kit and the labs' rules stay the same. */
 function keptPath(text: string): string {
-  const inputs = [
-    join(packageRoot, "dist/index.js"),
-    ...listLabs().flatMap(({ spec, starter }) => [spec, starter]),
-  ];
+  const kit = ["index.js", "worker.js"].map((name) => join(packageRoot, "dist", name));
+  const inputs = [...kit, ...listLabs().flatMap(codeOf)];
   const digest = inputs.reduce(
     (hash, path) => hash.update(readFileSync(path)),
     createHash("sha256").update(text),

@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Lab } from "../course/labs";
 import { titleOf } from "./markdown";
-import { sourcePath } from "./sources";
+import { readText, sourcePath } from "./sources";
 
 /** The "About N minutes" of a lab's README or a notebook's first cell. */
 export function minutesIn(text: string): number | undefined {
@@ -11,7 +11,7 @@ export function minutesIn(text: string): number | undefined {
 }
 
 export function labFacts({ readme, folder }: Lab): { title: string; minutes?: number; source: string } {
-  const text = readFileSync(readme, "utf8");
+  const text = readText(readme);
   return { title: titleOf(text), minutes: minutesIn(text), source: `labs/${basename(folder)}/README.md` };
 }
 
@@ -20,7 +20,7 @@ export function mistakesOf({ folder }: Lab): { file: string; mistake: string; fa
   const wrong = sourcePath(join("solutions", basename(folder), "wrong"));
   const names = existsSync(wrong) ? readdirSync(wrong).filter((name) => name.endsWith(".ts")) : [];
   return names.sort().map((name) => {
-    const code = readFileSync(join(wrong, name), "utf8");
+    const code = readText(join(wrong, name));
     const line = (label: string): string => new RegExp(`^// ${label}: (.+)$`, "m").exec(code)?.[1] ?? name;
     return { file: name, mistake: line("Mistake"), fails: line("Fails") };
   });

@@ -8,17 +8,6 @@ export function pageFor(source: string): string {
     .replace(/(\.md|\.ipynb|\.html)?$/, ".html");
 }
 
-const slug = (text: string): string =>
-  text
-    .replace(/<[^>]*>|&\w+;/g, "")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}\s_-]/gu, "")
-    .replace(/\s/g, "-");
-
-/** Gives headings the ids that GitHub would. */
-export const withHeadingIds = (html: string): string =>
-  html.replace(/<(h[1-6])>(.*?)<\/\1>/g, (_, tag, text) => `<${tag} id="${slug(text)}">${text}</${tag}>`);
-
 /** Points the links of `source` at the built pages. A link to a file that has no page becomes plain text. */
 export function relink(html: string, source: string, pages: ReadonlySet<string>): string {
   return html.replace(/<a href="([^"]*)"([^>]*)>([^]*?)<\/a>/g, (link, href: string, rest, text) => {

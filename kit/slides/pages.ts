@@ -11,7 +11,7 @@ import { highlight, markdownHtml, titleOf } from "./markdown";
 import { notebookHtml } from "./notebook-html";
 import { fillPlaceholders } from "./placeholders";
 import { readingPage } from "./reading-page";
-import { readSource, sourcePath } from "./sources";
+import { readSource, readText, sourcePath } from "./sources";
 
 export interface Page {
   kind: "guide" | "deck" | "demo" | "notebook" | "lab" | "doc";
@@ -57,7 +57,9 @@ function notebook(path: string, execute: Execute): Page {
   const name = basename(path);
   // As the course shipped it: the working copy may hold a learner's answers.
   const text = String(originalNotebook(name) ?? readFileSync(path));
-  const unrun = JSON.parse(text) as Notebook;
+  const saved = JSON.parse(text) as Notebook;
+  // Outputs saved from Jupyter may be out of date, or show somebody's answers.
+  const unrun = { ...saved, cells: saved.cells.map((cell) => ({ ...cell, outputs: [] })) };
   const opening = unrun.cells.slice(0, 1).map(sourceOf).join("");
   const facts = { source: `notebooks/${name}`, title: titleOf(opening), minutes: minutesIn(opening) };
   return textPage({ kind: "notebook", ...facts }, async () => {
@@ -76,8 +78,8 @@ export function listPages(execute: Execute): Page[] {
   }));
   const labs = listLabs().map((lab) =>
     textPage({ kind: "lab", ...labFacts(lab) }, async () => {
-      const starter = highlight(readFileSync(lab.starter, "utf8"), "typescript");
-      return `${markdownHtml(readFileSync(lab.readme, "utf8"))}<h2>The starter</h2><pre><code>${starter}</code></pre>`;
+      const starter = highlight(readText(lab.starter), "typescript");
+      return `${markdownHtml(readText(lab.readme))}<h2>The starter</h2><pre><code>${starter}</code></pre>`;
     }),
   );
   const shipped = listNotebooks().filter((path) => /^\d\d-(?!.*-Copy\d+\.)/.test(basename(path)));

@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import escapeHtml from "escape-html";
-import { listLabs, matchLab } from "../course/labs";
+import { hasGame, listLabs, matchLab } from "../course/labs";
 import { UserError } from "../services/user-error";
 import { FIGURES } from "./figures";
 import { labFacts, mistakesOf } from "./lab-facts";
@@ -11,8 +10,7 @@ function labCard(name: string): string {
   const lab = matchLab(name);
   if (!lab) return `<div class="lab-card">This copy of the course has no lab ${escapeHtml(name)}.</div>`;
   const { title, minutes = "?", source } = labFacts(lab);
-  const isGame = readFileSync(lab.readme, "utf8").includes("npx cachelab play");
-  const command = isGame ? `play ${lab.slug}` : `check ${lab.slug} --watch`;
+  const command = hasGame(lab) ? `play ${lab.slug}` : `check ${lab.slug} --watch`;
   return (
     `<div class="lab-card"><a href="../../${source}">${escapeHtml(title)}</a><span>${minutes} min</span>` +
     `<code>npx cachelab ${command}</code></div>`

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { courseRoot, packageRoot } from "../services/paths";
 
 /** A file or folder of the course, or the package's own where the course has none. */
@@ -8,7 +9,10 @@ export function sourcePath(path: string): string {
   return existsSync(own) ? own : join(packageRoot, path);
 }
 
-export const readSource = (path: string): string => readFileSync(sourcePath(path), "utf8");
+/** Without the byte order mark that some editors add, which would hide a first heading. */
+export const readText = (file: string): string => legacyHookDecode(readFileSync(file), "utf-8");
+
+export const readSource = (path: string): string => readText(sourcePath(path));
 
 /** A page's script, as built from kit/slides/browser/pages. */
 export const browserScript = (name: string): string =>

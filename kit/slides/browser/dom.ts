@@ -1,6 +1,11 @@
 export const element = <Found extends Element = HTMLElement>(selector: string): Found =>
   document.querySelector<Found>(selector)!;
 
+/** The action of each button, by its id. */
+export function onClicks(actions: Record<string, () => void>): void {
+  for (const [id, action] of Object.entries(actions)) element(`#${id}`).addEventListener("click", action);
+}
+
 /** Single-key shortcuts, which give way to a focused control that has its own use for the key. */
 export function onKeys(actions: Record<string, () => void>): void {
   addEventListener("keydown", (event) => {

@@ -4,7 +4,8 @@ import type { InstanceEnv } from "../../sim/instance";
 import type { World } from "../../sim/world";
 import { avalanche, LOAD, underLoad } from "../runs/failures";
 import { fill, keyOf, type Reader } from "../runs/readers";
-import { answerTimes, chartFigure, failedIn, loadFigure, tableFigure, type Figure } from "./figure";
+import { chartFigure, tableFigure, type Figure } from "./figure";
+import { answerTimes, failedIn, loadFigure } from "./load-figure";
 
 const SPREAD = { keys: 10_000, baseSeconds: 3600, widthSeconds: 600 };
 

@@ -2,7 +2,8 @@ import { simulate } from "../../sim/explore";
 import { avalanche, breakdown, LOAD, penetration } from "../runs/failures";
 import { plainReader } from "../runs/readers";
 import { ROW, WRITERS } from "../runs/write-orders";
-import { CAPACITY, chartFigure, failedIn, loadFigure, timelineFigure, type Figure } from "./figure";
+import { chartFigure, timelineFigure, type Figure } from "./figure";
+import { CAPACITY, failedIn, loadFigure } from "./load-figure";
 
 export async function missThenHit(): Promise<Figure> {
   const run = await simulate(async (world) => {

@@ -1,12 +1,10 @@
 import type { Chart } from "../../charts/chart";
-import { overTime } from "../../charts/over-time";
 import { specSvg } from "../../charts/svg";
 import { vegaLiteSpec } from "../../charts/vega-lite";
 import { tableBundle } from "../../charts/table";
 import type { SimEvent } from "../../sim/events";
 import { timelineHtml } from "../../timeline/html";
 import { buildTimeline } from "../../timeline/timeline";
-import { LOAD, type LoadRun } from "../runs/failures";
 
 /** A deck shows `html` with {{name}}, and any other field with {{name.field}}. */
 export type Figure = { html?: string } & Record<string, string | number | undefined>;
@@ -31,29 +29,4 @@ export function timelineFigure({ events }: { events: readonly SimEvent[] }): str
     instance ? kind !== "call" && kind !== "return" : kind === "expiry",
   );
   return `<figure class="timeline">${timelineHtml(buildTimeline(shown))}</figure>`;
-}
-
-export const queryTimes = ({ queries }: LoadRun): number[] => queries.map(({ sentAt }) => sentAt);
-
-export const answerTimes = ({ value }: LoadRun): number[] =>
-  value.filter(({ state }) => state === "resolved").map(({ endedAt }) => endedAt);
-
-export const failedIn = ({ value }: LoadRun): number =>
-  value.filter(({ state }) => state !== "resolved").length;
-
-export const CAPACITY: number = (LOAD.poolSize * 1000) / LOAD.queryMs;
-
-/** Queries, or answers, a second through some runs under load. */
-export function loadFigure(
-  title: string,
-  counted: "queries" | "answers",
-  runs: Record<string, LoadRun>,
-  markers: Chart["markers"] = [{ axis: "y", at: CAPACITY, label: "what the database can take" }],
-): Promise<string> {
-  const timesOf = counted === "queries" ? queryTimes : answerTimes;
-  const series = Object.entries(runs).map(([name, run]) => ({
-    name,
-    points: overTime(timesOf(run), { bucketMs: 250, toMs: LOAD.seconds * 1000 }),
-  }));
-  return chartFigure({ kind: "line", title, x: "time (s)", y: `${counted} a second`, series, markers });
 }

@@ -1,7 +1,8 @@
 import { BloomFilter, predictedErrorRate, strangers } from "../bloom-filter";
 import { LOAD, penetration } from "../runs/failures";
 import { nullCachingReader, plainReader } from "../runs/readers";
-import { failedIn, loadFigure, tableFigure, type Figure } from "./figure";
+import { tableFigure, type Figure } from "./figure";
+import { failedIn, loadFigure } from "./load-figure";
 
 export async function nullCaching(): Promise<Figure> {
   const plain = await penetration(plainReader);

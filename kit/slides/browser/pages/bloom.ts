@@ -1,6 +1,6 @@
 import { BloomFilter, predictedErrorRate, strangers } from "../../bloom-filter";
 import { figure, openDemo } from "../demo";
-import { element, onKeys } from "../dom";
+import { element, onClicks, onKeys } from "../dom";
 import { plot, type Point } from "../plot";
 
 const BITS = 128;
@@ -115,14 +115,13 @@ field.addEventListener("keydown", ({ key, shiftKey, isComposing }) => {
   if (key === "Escape") field.blur();
 });
 slider.addEventListener("input", () => setHashes(slider.valueAsNumber));
-const buttons = {
+onClicks({
   add: () => withTyped(add),
   test: () => withTyped(test),
   five: addFive,
   find: findFalsePositive,
   clear,
-};
-for (const [id, action] of Object.entries(buttons)) element(`#${id}`).addEventListener("click", action);
+});
 onKeys({
   i: () => field.select(),
   a: addFive,

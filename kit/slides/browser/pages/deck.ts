@@ -1,4 +1,4 @@
-import { element, onKeys } from "../dom";
+import { element, onClicks, onKeys } from "../dom";
 
 const SLIDE = { width: 1280, height: 720 };
 const slides = [...document.querySelectorAll(".marpit > section")];
@@ -59,14 +59,13 @@ function toggleFullScreen(): void {
     : document.documentElement.requestFullscreen());
 }
 
-const buttons = {
+onClicks({
   previous,
   next,
   "toggle-notes": toggleNotes,
   "open-presenter": openPresenter,
   "full-screen": toggleFullScreen,
-};
-for (const [id, action] of Object.entries(buttons)) element(`#${id}`).addEventListener("click", action);
+});
 onKeys({
   ...Object.fromEntries(["ArrowRight", "ArrowDown", "PageDown", " "].map((key) => [key, next])),
   ...Object.fromEntries(["ArrowLeft", "ArrowUp", "PageUp"].map((key) => [key, previous])),

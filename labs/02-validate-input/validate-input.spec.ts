@@ -17,8 +17,10 @@ const SETTLE_MS = 50;
 
 const anyClient = (world: World): string => `203.0.113.${world.random.int(1, 25)}`;
 
-const show = (id: unknown): string =>
-  typeof id === "number" || id === undefined ? String(id) : JSON.stringify(id).slice(0, 40);
+function show(id: unknown): string {
+  if (typeof id === "bigint") return `the BigInt ${id}n`;
+  return typeof id === "number" || id === undefined ? String(id) : JSON.stringify(id).slice(0, 40);
+}
 
 function badIds(id: number): unknown[] {
   const numbers = [0, -id, id + 0.5, NaN, Infinity, 2 ** 53, 1e21];
@@ -45,7 +47,16 @@ function badIds(id: number): unknown[] {
     "9007199254740992",
     "9".repeat(400),
   ];
-  const otherTypes: unknown[] = [null, undefined, true, [id], [String(id)], { id }, { toString: id }];
+  const otherTypes: unknown[] = [
+    null,
+    undefined,
+    true,
+    BigInt(id),
+    [id],
+    [String(id)],
+    { id },
+    { toString: id },
+  ];
   return [...numbers, ...otherSpellings, ...otherText, ...otherTypes];
 }
 

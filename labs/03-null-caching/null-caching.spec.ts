@@ -1,4 +1,5 @@
 import {
+  assert,
   assertFreshlyCached,
   assertHit,
   assertRejects,
@@ -7,6 +8,7 @@ import {
   cachedProduct,
   isRow,
   lab,
+  productKey,
 } from "cachelab/spec";
 import type * as Answer from "./starter";
 
@@ -23,13 +25,20 @@ const newProduct = (id: number): { id: number; name: string; price: number } => 
 export default lab<typeof Answer>(__dirname, (rule) => {
   rule("a row that exists is cached for 600 s", { points: 1 }, async (world) => {
     const [a, b] = world.instances(2);
-    const product = world.anyProduct();
+    // The row's name holds this design's own mark, if it keeps one where the row would be.
+    const absentId = world.absentId();
+    await world.ended(a.getProduct(absentId));
+    await world.sleep(SETTLE_MS);
+    const mark = await world.redis.get(productKey(absentId)).catch(() => null);
+    const product = world.anyProduct({ name: mark ? `${mark} and void` : "null and void" });
 
+    const start = world.now;
     assertRow(await a.getProduct(product.id), product, "A read of an empty cache");
     await world.sleep(SETTLE_MS);
 
-    await assertFreshlyCached(world, product, 0);
-    await assertHit(world, () => b.getProduct(product.id), product, "A read of a cached row");
+    await assertFreshlyCached(world, product, start);
+    const what = `A read of a cached row named ${JSON.stringify(product.name)}`;
+    await assertHit(world, () => b.getProduct(product.id), product, what);
     await assertSurvivesExpiry(world, b.getProduct(product.id), product);
   });
 
@@ -47,6 +56,16 @@ export default lab<typeof Answer>(__dirname, (rule) => {
       await assertHit(world, () => a.getProduct(id), null, "A read just before the 60 s were up");
 
       assertRow(await b.getProduct(product.id), product, "A read of another id");
+
+      const [nextId, queries] = [world.absentId(), world.db.queries];
+      world.note("A's writes to Redis become slow");
+      world.faults.redis({ on: a, only: ({ isWrite }) => isWrite, delayMs: 20 });
+      for (const reader of [a, b])
+        assertRow(await reader.getProduct(nextId), null, "A read of an id with no row");
+      assert.ok(
+        world.db.queries <= queries + 1,
+        `B's read of id ${nextId} began after A's had found it absent and resolved, yet it queried too. Store the absence before you resolve.`,
+      );
     },
   );
 

@@ -53,6 +53,52 @@ function requireOneSlotPerStep(world: World): void {
   });
 }
 
+const commandsPerSlot = (slots: number[]): [slot: number, commands: number][] =>
+  [...new Set(slots)]
+    .sort((x, y) => x - y)
+    .map((slot) => [slot, slots.filter((each) => each === slot).length]);
+
+function plotSlots(world: World, slots: number[], title: string): void {
+  const points = commandsPerSlot(slots).map(([slot, commands]): [string, number] => [`${slot}`, commands]);
+  world.plot({
+    kind: "bar",
+    title,
+    x: "cluster slot",
+    y: "commands",
+    series: [{ name: "commands", points }],
+  });
+}
+
+/** A slot that got more than twice its fair share. */
+function overloadedSlot(slots: number[], { copies }: Options): [slot: number, commands: number] | undefined {
+  return commandsPerSlot(slots).find(([, commands]) => commands > (2 * slots.length) / copies);
+}
+
+/** One read in every `copies` is of this row. It stops once the hits have spread, which is soon if they do. */
+async function assertSpreadAmongOtherReads(
+  world: World,
+  reader: Instance,
+  row: Product,
+  options: Options,
+): Promise<void> {
+  const other = world.anyProduct();
+  const slots: number[] = [];
+  for (let hits = 1; hits <= READS_TO_COUNT; hits++) {
+    await Promise.all(Array.from({ length: options.copies - 1 }, () => reader.getProduct(other.id, options)));
+    // Lets fills that were not awaited land, and keeps the clock out of step with the reads.
+    await world.sleep(world.random.int(5, 20));
+    const stepsBefore = world.steps().length;
+    assertRow(await reader.getProduct(row.id, options), row, "A hit");
+    slots.push(...world.steps().slice(stepsBefore).flatMap(slotsOf));
+    if (hits >= options.copies && !overloadedSlot(slots, options)) return;
+  }
+  const [slot, commands] = overloadedSlot(slots, options)!;
+  plotSlots(world, slots, `Where ${READS_TO_COUNT} hits went, with reads of another id between them`);
+  assert.fail(
+    `With ${options.copies - 1} reads of another id before each hit of product ${row.id}, slot ${slot} got ${commands} of its ${slots.length} commands. Each id's hits must spread, whatever else is read.`,
+  );
+}
+
 export default lab<typeof Answer>(__dirname, (rule) => {
   rule("reads give the row, for at most one query per copy", { points: 1 }, async (world) => {
     const [a, b] = world.instances(2);
@@ -94,25 +140,15 @@ export default lab<typeof Answer>(__dirname, (rule) => {
       slots.length >= READS_TO_COUNT,
       `${READS_TO_COUNT} reads sent only ${slots.length} commands to Redis. Each hit must read a copy.`,
     );
-    const points = [...new Set(slots)]
-      .sort((x, y) => x - y)
-      .map((slot): [string, number] => [`${slot}`, slots.filter((each) => each === slot).length]);
-    world.plot({
-      kind: "bar",
-      title: `Where ${READS_TO_COUNT} hits went, with ${options.copies} copies`,
-      x: "cluster slot",
-      y: "commands",
-      series: [{ name: "commands", points }],
-    });
-    assert.ok(
-      points.length <= options.copies,
-      `The hits used ${points.length} slots, with ${options.copies} copies.`,
-    );
-    for (const [slot, commands] of points)
-      assert.ok(
-        commands <= (2 * slots.length) / options.copies,
-        `Slot ${slot} got ${commands} of ${slots.length} commands. Its fair share is 1 in ${options.copies}.`,
+    plotSlots(world, slots, `Where ${READS_TO_COUNT} hits went, with ${options.copies} copies`);
+    const used = new Set(slots).size;
+    assert.ok(used <= options.copies, `The hits used ${used} slots, with ${options.copies} copies.`);
+    const overloaded = overloadedSlot(slots, options);
+    if (overloaded)
+      assert.fail(
+        `Slot ${overloaded[0]} got ${overloaded[1]} of ${slots.length} commands. Its fair share is 1 in ${options.copies}.`,
       );
+    await assertSpreadAmongOtherReads(world, a, product, options);
   });
 
   rule("a cluster would accept every command", { points: 2, showTimeline: true }, async (world) => {

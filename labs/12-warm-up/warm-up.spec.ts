@@ -82,6 +82,33 @@ function assertPaced(world: World, { gapMs }: Options): void {
   }
 }
 
+/** An entry that expires while the write that would refresh it is on its way is still due. */
+async function assertRefreshOutlastsExpiry(world: World, options: Options): Promise<void> {
+  const row = world.anyProduct();
+  const key = productKey(row.id);
+  await cacheProduct(world, row, 30_000);
+  let isWriteSent = false;
+  world.faults.redis({
+    times: 1,
+    delayMs: 50,
+    only: ({ isWrite, args }) => (isWriteSent = isWrite && args.flat().map(String).includes(key)),
+  });
+
+  const call = world.instance().warmUp([row.id], options);
+  await world.until(() => isWriteSent || call.state !== "running");
+  if (call.state === "running") {
+    world.note(`${key} expires`);
+    await world.redis.del(key);
+  }
+  await call;
+
+  assert.ok(
+    await world.redis.exists(key),
+    `${key} expired just before your write reached Redis, and is not cached after the warm-up. It was still due: if a write is refused, look again.`,
+  );
+  await assertWarmed(world, row, call, options);
+}
+
 export default lab<typeof Answer>(__dirname, (rule) => {
   rule("every row is cached, and an id with no row is skipped", { points: 2 }, async (world) => {
     const a = world.instance();
@@ -107,8 +134,9 @@ export default lab<typeof Answer>(__dirname, (rule) => {
     "entries about to expire are refreshed, and the rest are left alone",
     { points: 2, showTimeline: true },
     async (world) => {
-      const a = world.instance();
       const options = anyOptions(world);
+      if (world.eachOf([false, true])) return assertRefreshOutlastsExpiry(world, options);
+      const a = world.instance();
       const [unchanged, changed, fresh] = anyProducts(world, 3);
       for (const row of [unchanged, changed])
         await cacheProduct(world, row, (options.aheadSeconds - 3) * 1000);

@@ -14,7 +14,7 @@ export async function start({ redis }: Env, given: LocalOptions): Promise<void> 
   const listener = redis.duplicate();
   await listener.psubscribe("gone:*");
   listener.on("pmessage", (_pattern, _channel, key) => rows.delete(key));
-  redis.on("ready", () => rows.clear());
+  listener.on("ready", () => rows.clear());
 }
 
 export async function getProduct({ redis, db }: Env, id: number): Promise<Product> {

@@ -1,0 +1,39 @@
+// Mistake: all ids share one round-robin counter, so an id that comes up at a steady beat stays on one copy.
+// Fails: hits spread evenly over the slots
+import type { Changes, Env, Product } from "cachelab";
+
+export interface ReplicaOptions {
+  copies: number;
+}
+
+const TTL_SECONDS = 600;
+
+let turn = 0;
+
+const copyKey = (id: number, copy: number): string => `product:${id}:${copy}`;
+
+export async function getProduct(
+  { redis, db }: Env,
+  id: number,
+  { copies }: ReplicaOptions,
+): Promise<Product> {
+  const key = copyKey(id, turn++ % copies);
+  const cached = await redis.get(key);
+  if (cached !== null) return JSON.parse(cached);
+
+  const product = await db.getProduct(id);
+  if (!product) throw new Error(`there is no product ${id}`);
+  await redis.set(key, JSON.stringify(product), "EX", TTL_SECONDS);
+  return product;
+}
+
+export async function updateProduct(
+  { redis, db }: Env,
+  id: number,
+  changes: Changes,
+  { copies }: ReplicaOptions,
+): Promise<void> {
+  await db.updateProduct(id, changes);
+  const keys = Array.from({ length: copies }, (_, copy) => copyKey(id, copy));
+  await Promise.all(keys.map((key) => redis.del(key)));
+}

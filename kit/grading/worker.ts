@@ -40,7 +40,7 @@ async function perform(job: Job): Promise<Answers[keyof Answers]> {
 process.on("message", (message: ToWorker) => {
   if (message.type === "connect") {
     const simulator = new Simulator(message.address);
-    court = { simulator, sandbox: new Sandbox(simulator.queryNames), onMove };
+    court = { simulator, sandbox: new Sandbox(simulator.queryNames, onMove), onMove };
     return;
   }
   perform(message).then(

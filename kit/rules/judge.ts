@@ -57,6 +57,7 @@ export async function judge(court: Court, rule: Rule, { program, seed, inDetail 
   const siteOf = siteFinder(program);
   const coverage = noCoverage();
   court.simulator.redis.forgetReplies();
+  court.sandbox.forgetTurns();
 
   async function run(strategy: Strategy, extra: Partial<RunSettings> = {}): Promise<LabRun> {
     const exhibits: Exhibits = { charts: [], figures: [] };

@@ -2,10 +2,11 @@ import { NotGraded } from "../redis/not-graded";
 import { Breakdown } from "../sim/events";
 import type { Application, Instance } from "../sim/instance";
 import { decode, pack, type Functions } from "./codec";
-import { GuestStopped, type Machine } from "./machine";
+import { GuestStopped } from "./machine";
 import type { Program } from "./program";
-import type { FromGuest, GuestRequest, ToGuest } from "./protocol";
+import type { FromGuest, GuestRequest, MethodCall, ToGuest } from "./protocol";
 import { RedisForwarder } from "./redis-forwarder";
+import type { RememberingMachine } from "./remembering-machine";
 import type { Sandbox } from "./sandbox";
 
 /** An error that came out of the learner's code. */
@@ -38,7 +39,7 @@ const UNCAUGHT = {
 
 /** An instance that runs the learner's code in QuickJS, and carries out what it asks for. */
 export class SandboxedApplication implements Application {
-  private machine: Machine | undefined;
+  private guest: RememberingMachine | undefined;
   private inbox: ToGuest[] = [];
   private readonly redis: RedisForwarder;
   private readonly calls: ((ok: boolean, value: unknown) => void)[] = [];
@@ -56,7 +57,7 @@ export class SandboxedApplication implements Application {
     // As urgent work, so that the run goes the same way whether or not an engine has to be made first.
     instance.stage.scheduler.addUrgent(async () => {
       try {
-        this.machine = await context.sandbox.acquire(context.program);
+        this.guest = await context.sandbox.acquire(context.program);
       } catch (error) {
         // The one syntax error that the compiler leaves to the engine is a bad regular expression.
         if ((error as Error).name === "SyntaxError")
@@ -75,21 +76,21 @@ export class SandboxedApplication implements Application {
   }
 
   stop(): void {
-    if (this.machine) this.context.sandbox.release(this.machine);
-    this.machine = undefined;
+    if (this.guest) this.context.sandbox.release(this.guest);
+    this.guest = undefined;
   }
 
   private send(message: ToGuest): void {
-    if (this.inbox.push(message) === 1) queueMicrotask(() => this.takeTurn());
+    if (this.inbox.push(message) === 1) void Promise.resolve().then(() => this.takeTurn());
   }
 
   private takeTurn(): void {
-    if (!this.machine || this.machine.isSpoilt) return;
+    if (!this.guest || this.guest.machine.isSpoilt) return;
     const { scheduler } = this.instance.stage;
     try {
-      const told = JSON.stringify(pack([scheduler.now, this.inbox], this.functions));
+      const told = JSON.stringify(pack(this.inbox, this.functions));
       this.inbox = [];
-      const said = this.machine.turn(told) ?? "[]";
+      const said = this.guest.turn(scheduler.now, told);
       this.traffic += told.length + said.length;
       if (this.traffic > MOST_TRAFFIC_MB * 2 ** 20) {
         throw new Breakdown(
@@ -103,8 +104,8 @@ export class SandboxedApplication implements Application {
   }
 
   private fail(error: unknown): void {
-    const { message, stack } = error as Error;
-    const site = error instanceof GuestStopped && this.context.siteOf(stack);
+    const { message } = error as Error;
+    const site = error instanceof GuestStopped && this.context.siteOf(error.stacks);
     const isExplained = error instanceof GuestStopped || error instanceof Breakdown;
     const text = isExplained ? message : `The code broke down: ${message}`;
     this.instance.stage.scheduler.abort(
@@ -118,8 +119,11 @@ export class SandboxedApplication implements Application {
   private receive(message: FromGuest): void {
     const { instance } = this;
     switch (message[0]) {
-      case "request":
-        return this.serve(message[1], message[2], message[3]);
+      case "redis":
+      case "batch":
+      case "db":
+      case "callback":
+        return this.serve(message);
       case "done":
         return this.calls[message[1]](message[2], message[3]);
       case "timer": {
@@ -152,7 +156,8 @@ export class SandboxedApplication implements Application {
     }
   }
 
-  private serve(id: number, request: GuestRequest, stack: string): void {
+  private serve(request: GuestRequest): void {
+    const [, id, stack] = request;
     const { instance } = this;
     const reply = (ok: boolean) => (value: unknown) =>
       instance.stage.scheduler.tell(instance, () => this.send(["reply", id, ok, value]));
@@ -161,19 +166,18 @@ export class SandboxedApplication implements Application {
     instance.site = undefined;
   }
 
-  private perform(request: GuestRequest): unknown {
-    switch (request[0]) {
+  private perform([service, , , target, name, args]: GuestRequest): unknown {
+    switch (service) {
       case "redis":
-        return this.redis.call(request[1], request[2]);
+        return this.redis.call(target, [name, args]);
       case "batch":
-        return this.redis.batch(request[1], request[2], request[3]);
+        return this.redis.batch(target, name, args as MethodCall[]);
       case "callback":
-        return this.callbacks[Number(request[1])](...request[2]);
+        return this.callbacks[Number(target)](...args);
       case "db": {
-        const [method, args] = request[1];
         const db = this.instance.env.db as unknown as Record<string, Callback>;
-        if (!Object.hasOwn(db, method)) throw new TypeError(`db.${method} is not a function`);
-        return db[method](...args);
+        if (!Object.hasOwn(db, name)) throw new TypeError(`db.${name} is not a function`);
+        return db[name](...args);
       }
     }
   }

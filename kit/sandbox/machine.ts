@@ -21,8 +21,11 @@ const TICKS_TO_FIND_THE_LINE = 30;
 /** The parts of a machine's memory that hold its state. It can be loaded into any machine. */
 export type Image = { offset: number; bytes: Uint8Array }[];
 
-/** The guest had to be stopped. `stack` is the guest's, and may show where. */
-export class GuestStopped extends Error {}
+/** The guest had to be stopped. */
+export class GuestStopped extends Error {
+  /** The guest's, which may show where. */
+  stacks = "";
+}
 
 interface Allocator {
   _malloc(bytes: number): number;
@@ -36,15 +39,11 @@ const OUT_OF_MEMORY = `The code ran out of memory (${MEMORY_MB} MB per instance)
 
 /** One QuickJS engine in a WebAssembly memory of its own. */
 export class Machine {
-  /** After a stop, nothing in it can be trusted. */
-  isSpoilt = false;
   private readonly context: QuickJSContext;
   private readonly allocator: Allocator;
   private readonly heapStart: number;
   private readonly turnFunction: QuickJSHandle;
-  private stop: { message: string; stack: string } | undefined;
-  /** Less exact than an error's stack, so it is the last resort. */
-  private sampledStack = "";
+  private stop: GuestStopped | undefined;
   private ticks = 0;
   private tickLimit = Infinity;
 
@@ -58,7 +57,7 @@ export class Machine {
     this.heapStart = this.allocator._malloc(8);
     // QuickJS's own limit is not enforced in this build. The memory is fixed, so any wish to grow is the end.
     memory.grow = () => {
-      this.stop ??= { message: OUT_OF_MEMORY, stack: "" };
+      this.stopWith(OUT_OF_MEMORY);
       throw new RangeError("out of memory");
     };
     this.context = module.newContext();
@@ -67,7 +66,7 @@ export class Machine {
 
     const helpers: HostHelpers = {
       ...pureHelpers,
-      giveUp: (message, stack) => void (this.stop ??= { message: String(message).slice(0, 500), stack }),
+      giveUp: (message, stack) => this.stopWith(String(message).slice(0, 500), String(stack)),
     };
     const hatch = this.context.unwrapResult(this.context.evalCode("globalThis.hatch = {}"));
     const ask = this.context.newFunction("ask", (question) =>
@@ -89,6 +88,11 @@ export class Machine {
     return new Machine(module, wasmMemory, helpers);
   }
 
+  /** After a stop, nothing in it can be trusted. */
+  get isSpoilt(): boolean {
+    return this.stop !== undefined;
+  }
+
   /** Runs a script that only defines things. It is valid JavaScript, so an error here is the engine's. */
   evaluate(code: string, fileName: string): void {
     this.tickLimit = Infinity;
@@ -96,21 +100,20 @@ export class Machine {
   }
 
   /** Delivers a message, lets every promise run, and returns what the guest has to say. */
-  turn(message: string): string | undefined {
-    const { context, turnFunction } = this;
-    return this.guarded(() => {
-      context
-        .newString(message)
-        .consume((text) => this.consume(context.callFunction(turnFunction, context.undefined, text)));
-      context.runtime.executePendingJobs().dispose();
-      // An error that stopped a promise's callback shows only here, as an unhandled rejection.
-      const stop = this.stop;
-      this.stop = undefined;
-      this.tickLimit = this.ticks + (stop ? TICKS_TO_FIND_THE_LINE : TICKS_PER_TURN);
-      const said = this.consume(context.callFunction(turnFunction, context.undefined));
-      if (stop) this.stop = { ...stop, stack: `${stop.stack}\n${/"error",.*/.exec(said ?? "") ?? ""}` };
-      return said;
-    });
+  turn(told: string): string {
+    this.tickLimit = Math.min(this.ticks + TICKS_PER_TURN, TICKS_PER_LIFE);
+    let said = "";
+    try {
+      const text = this.context.newString(told);
+      said = this.textOf(this.context.callFunction(this.turnFunction, this.context.undefined, text));
+      text.dispose();
+    } catch (error) {
+      // The engine itself trapped, which only the host's stack running out or a full heap can cause.
+      const isOverflow = error instanceof RangeError && /call stack/.test(error.message);
+      this.stopWith(isOverflow ? "stack overflow: endless recursion?" : OUT_OF_MEMORY);
+    }
+    if (this.stop) throw this.stop;
+    return said;
   }
 
   takeImage(): Image {
@@ -132,28 +135,15 @@ export class Machine {
     this.ticks = 0;
   }
 
-  private guarded<Result>(enter: () => Result): Result {
-    this.tickLimit = Math.min(this.ticks + TICKS_PER_TURN, TICKS_PER_LIFE);
-    let result: Result | undefined;
-    try {
-      result = enter();
-    } catch (error) {
-      // The engine itself trapped, which only the host's stack running out or a full heap can cause.
-      const isOverflow = error instanceof RangeError && /call stack/.test(error.message);
-      this.stop ??= { message: isOverflow ? "stack overflow: endless recursion?" : OUT_OF_MEMORY, stack: "" };
-    }
-    if (!this.stop) return result as Result;
-    this.isSpoilt = true;
-    throw Object.assign(new GuestStopped(this.stop.message), { stack: this.stop.stack + this.sampledStack });
+  /** The first reason stands. Each stack is one more chance of finding the learner's line. */
+  private stopWith(reason: string, stack: string = ""): void {
+    this.stop ??= new GuestStopped(reason);
+    this.stop.stacks += stack;
   }
 
-  private consume(result: ReturnType<QuickJSContext["evalCode"]>): string | undefined {
+  private textOf(result: ReturnType<QuickJSContext["evalCode"]>): string {
     const { context } = this;
-    if (!result.error) {
-      return result.value.consume((value) =>
-        context.typeof(value) === "string" ? context.getString(value) : undefined,
-      );
-    }
+    if (!result.error) return result.value.consume((value) => context.getString(value));
     const [message, stack] = ["message", "stack"].map((name) =>
       context.typeof(result.error) === "object" && !context.sameValue(result.error, context.null)
         ? context.getString(context.getProp(result.error, name))
@@ -161,11 +151,8 @@ export class Machine {
     );
     const cause =
       message === "stack overflow" ? "a value that contains itself, or endless recursion" : message;
-    this.stop = {
-      message: this.stop?.message ?? `The code broke down: ${cause}`,
-      stack: `${this.stop?.stack ?? ""}${stack}`,
-    };
-    return undefined;
+    this.stopWith(`The code broke down: ${cause}`, stack);
+    return "";
   }
 
   private answer(helpers: HostHelpers, question: string): string {
@@ -185,10 +172,9 @@ export class Machine {
     // An async loop spends most of its time in the promise machinery: wait until the learner's code shows.
     // The padding shifts the next tick, which could otherwise fall on the same spot every time round.
     const probe = `for (let pad = 0; pad < ${Math.floor(this.ticks) % 7}; pad++); new Error().stack`;
-    const stack = this.consume(this.context.evalCode(probe)) ?? "";
+    const stack = this.textOf(this.context.evalCode(probe));
     if (!stack.includes(PROGRAM_FILE) && this.ticks <= this.tickLimit + TICKS_TO_FIND_THE_LINE) return false;
-    this.stop ??= { message: ENDLESS_LOOP, stack: "" };
-    this.sampledStack = stack;
+    this.stopWith(ENDLESS_LOOP);
     return true;
   }
 }

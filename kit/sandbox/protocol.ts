@@ -12,15 +12,13 @@ export type ToGuest =
 
 export type MethodCall = [method: string, args: unknown[]];
 
-/** Requests that get a reply. The mailbox adds the id and the stack. */
-export type GuestRequest =
-  | [type: "redis", client: number, call: MethodCall]
-  | [type: "batch", client: number, kind: "pipeline" | "multi", calls: MethodCall[]]
-  | [type: "db", call: MethodCall]
-  | [type: "callback", callback: number, args: unknown[]];
+/** Who answers a request. Its target is the number of a Redis client or of a callback. */
+export type Service = "redis" | "batch" | "db" | "callback";
+
+export type GuestRequest = [Service, id: number, stack: Stack, target: number, name: string, args: unknown[]];
 
 export type FromGuest =
-  | [type: "request", id: number, request: GuestRequest, stack: Stack]
+  | GuestRequest
   | [type: "timer", id: number, ms: number]
   | [type: "cancel", id: number]
   | [type: "done", id: number, ok: boolean, value: unknown]
@@ -46,9 +44,12 @@ export interface HostHelpers {
 /** The one object that the host and the guest share. */
 export interface Hatch {
   ask(question: string): string;
-  /** With a message, delivers it; without, collects what the guest has to say. */
-  turn(message?: string): string | undefined;
+  /** Takes the JSON of the time and a list of `ToGuest`, and answers with that of a list of `FromGuest`. */
+  turn(told: string): string;
 }
+
+/** Begins the answer of a turn that looked at the time. To JSON it is only white space. */
+export const READ_THE_CLOCK = " ";
 
 /** The global that holds the learner's compiled code, as a CommonJS module's function. */
 export const PROGRAM_GLOBAL = "labProgram";

@@ -23,7 +23,7 @@ export class RedisForwarder {
     return this.apply(client, this.clients[client].redis, call);
   }
 
-  batch(client: number, kind: "pipeline" | "multi", calls: MethodCall[]): unknown {
+  batch(client: number, kind: string, calls: MethodCall[]): unknown {
     const { redis } = this.clients[client];
     const batch = kind === "multi" ? redis.multi() : redis.pipeline();
     for (const call of calls) this.apply(client, batch, call);

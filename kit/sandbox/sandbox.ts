@@ -5,6 +5,7 @@ import { pureHelpers } from "./helpers";
 import { Machine, type Image } from "./machine";
 import type { Program } from "./program";
 import { PROGRAM_FILE } from "./protocol";
+import { emptyMemory, RememberingMachine, type Memory } from "./remembering-machine";
 
 const MOST_MACHINES = 16;
 
@@ -16,33 +17,42 @@ export class Sandbox {
   private readonly idle: Machine[] = [];
   private inUse = 0;
   private shims: Image | undefined;
-  private latest: { code: string; image: Image } | undefined;
+  private latest: { code: string; image: Image; memory: Memory } | undefined;
 
-  constructor(private readonly dbMethods: string[]) {}
+  /** `heartbeat` is called between turns that have no move of the scheduler between them. */
+  constructor(
+    private readonly dbMethods: string[],
+    private readonly heartbeat: () => void = () => {},
+  ) {}
+
+  /** Starts a new search, which owes nothing to the turns of earlier ones. */
+  forgetTurns(): void {
+    if (this.latest) this.latest.memory = emptyMemory();
+  }
 
   /** A machine that holds the program, compiled but not yet run. Give it back with `release`. */
-  async acquire(program: Program): Promise<Machine> {
+  async acquire({ code }: Program): Promise<RememberingMachine> {
     if (this.inUse >= MOST_MACHINES) {
       throw new Error(`A scenario can run ${MOST_MACHINES} instances at once; stop those that are done.`);
     }
     this.inUse++;
     try {
       const machine = this.idle.pop() ?? (await Machine.create(this.wasm, pureHelpers(this.dbMethods)));
-      machine.load(this.imageOf(program, machine));
-      return machine;
+      if (this.latest?.code !== code)
+        this.latest = { code, image: this.imageOf(code, machine), memory: emptyMemory() };
+      return new RememberingMachine(machine, this.latest.image, this.latest.memory, this.heartbeat);
     } catch (error) {
       this.inUse--;
       throw error;
     }
   }
 
-  release(machine: Machine): void {
+  release({ machine }: RememberingMachine): void {
     this.inUse--;
     if (!machine.isSpoilt) this.idle.push(machine);
   }
 
-  private imageOf({ code }: Program, machine: Machine): Image {
-    if (this.latest?.code === code) return this.latest.image;
+  private imageOf(code: string, machine: Machine): Image {
     if (this.shims) {
       machine.load(this.shims);
     } else {
@@ -50,7 +60,6 @@ export class Sandbox {
       this.shims = machine.takeImage();
     }
     machine.evaluate(code, PROGRAM_FILE);
-    this.latest = { code, image: machine.takeImage() };
-    return this.latest.image;
+    return machine.takeImage();
   }
 }

@@ -60,6 +60,7 @@ async function play(
 async function knownAnswerSearch(
   simulator: Simulator,
   worldOf: (run: Run) => LabWorld<Exports>,
+  forget: () => void,
 ): Promise<number> {
   const start = performance.now();
   let steps = 0;
@@ -75,7 +76,7 @@ async function knownAnswerSearch(
         await world.together(a.update(order, 20), isWriter ? b.update(order, 30) : b.read());
         return world.redis.get("price");
       };
-      simulator.redis.forgetReplies();
+      forget();
       const budget = { schedules: Infinity, random: 0, moves: Infinity };
       const runs = search((strategy) => play(simulator, scenario, strategy), budget, seeded(1), noCoverage());
       for await (const { moves } of runs) steps += moves;
@@ -110,9 +111,13 @@ export async function benchSteps(): Promise<void> {
     };
     const worldOf = (run: Run): LabWorld<Exports> =>
       new LabWorld(run, sandboxed, { charts: [], figures: [] });
+    const forget = (): void => {
+      simulator.redis.forgetReplies();
+      sandboxed.sandbox.forgetTurns();
+    };
     const time = (times: number, scenario: (run: Run) => Promise<unknown>): Promise<number> =>
       medianOf(times, () => {
-        simulator.redis.forgetReplies();
+        forget();
         return timed(() => play(simulator, scenario));
       });
 
@@ -125,7 +130,7 @@ export async function benchSteps(): Promise<void> {
     report("one step of a long run, as in a notebook", trips(plainMs), plainMs <= 1.5 * bareMs);
     const guestMs = (await time(5, (run) => worldOf(run).instance().count(STEPS))) / STEPS;
     report("one step of a long run, in the sandbox", trips(guestMs), guestMs <= 1.5 * bareMs);
-    const searchMs = await medianOf(21, () => knownAnswerSearch(simulator, worldOf));
+    const searchMs = await medianOf(21, () => knownAnswerSearch(simulator, worldOf, forget));
     report("one step of the known-answer search, in the sandbox", trips(searchMs), searchMs <= 3 * bareMs);
 
     const [small, large] = [

@@ -1,25 +1,22 @@
-import { state } from "./mailbox";
-import { TrackedPromise } from "./promise";
+import { follow, GuestPromise, later, resolve, settle } from "./promise";
 
 type Body = (...args: unknown[]) => Generator<unknown, unknown, unknown>;
 
 /** Runs the generator that an async function is compiled to, in which each `yield` was an `await`. */
-export function runAsync(self: unknown, args: unknown[] | null, body: Body): Promise<unknown> {
-  return new TrackedPromise((resolve, reject) => {
-    const generator = body.apply(self, args ?? []);
-    const onError = (error: unknown): void => resume(error, true);
-    function resume(input?: unknown, isError?: boolean): void {
-      let next: IteratorResult<unknown>;
-      try {
-        next = isError ? generator.throw(input) : generator.next(input);
-      } catch (error) {
-        return reject(error);
-      }
-      if (next.done) resolve(next.value);
-      // When the host stops an endless loop, only a tracked promise keeps the error that has its line.
-      else if (state.wantsStacks) void TrackedPromise.resolve(next.value).then(resume, onError);
-      else TrackedPromise.follow(next.value, resume, onError);
+export function runAsync(self: unknown, args: unknown[] | null, body: Body): GuestPromise {
+  const promise = new GuestPromise(later);
+  let generator: ReturnType<Body> | undefined;
+  function resume(ok: boolean, input: unknown): void {
+    try {
+      // In here, because a default parameter that throws makes the call reject.
+      generator ??= args ? body.apply(self, args) : body.call(self);
+      const next = ok ? generator.next(input) : generator.throw(input);
+      if (next.done) resolve(promise, next.value);
+      else follow(next.value, resume);
+    } catch (error) {
+      settle(promise, false, error);
     }
-    resume();
-  });
+  }
+  resume(true, undefined);
+  return promise;
 }

@@ -8,18 +8,25 @@ import { runAsync } from "./async";
 import { GuestBuffer } from "./buffer";
 import { guestConsole } from "./console";
 import { giveUp } from "./host";
-import { post, state } from "./mailbox";
+import { post } from "./mailbox";
+import { enqueue } from "./microtasks";
 import { performance, timers, webcrypto } from "./modules";
-import { NativePromise, TrackedPromise } from "./promise";
+import { GuestPromise } from "./promise";
+import { now, state } from "./state";
 
 function queueMicrotask(callback: (...args: unknown[]) => void, ...args: unknown[]): void {
-  NativePromise.resolve()
-    .then(() => callback(...args))
-    .catch((error: unknown) => post(["uncaught", "exception", pack(error)]));
+  const run = (): void => {
+    try {
+      callback(...args);
+    } catch (error) {
+      post(["uncaught", "exception", pack(error)]);
+    }
+  };
+  enqueue(run, true, undefined);
 }
 
 function hrtime([seconds, nanoseconds]: number[] = [0, 0]): number[] {
-  const ms = state.now - seconds * 1000 - nanoseconds / 1e6;
+  const ms = now() - seconds * 1000 - nanoseconds / 1e6;
   return [Math.floor(ms / 1000), (ms % 1000) * 1e6];
 }
 
@@ -33,8 +40,8 @@ const process = {
   abort: exit,
   kill: exit,
   nextTick: queueMicrotask,
-  uptime: (): number => state.now / 1000,
-  hrtime: Object.assign(hrtime, { bigint: (): bigint => BigInt(state.now) * 1_000_000n }),
+  uptime: (): number => now() / 1000,
+  hrtime: Object.assign(hrtime, { bigint: (): bigint => BigInt(now()) * 1_000_000n }),
 };
 
 class TextEncoder {
@@ -56,8 +63,8 @@ export function installGlobals(): void {
   Object.assign(globalThis, timers, {
     [ASYNC_GLOBAL]: runAsync,
     global: globalThis,
-    Promise: TrackedPromise,
-    Date: virtualDate(Date, () => EPOCH_MS + state.now),
+    Promise: GuestPromise,
+    Date: virtualDate(Date, () => EPOCH_MS + now()),
     Buffer: GuestBuffer,
     console: guestConsole,
     crypto: webcrypto,

@@ -1,15 +1,14 @@
-import { Random } from "../../sim/random";
 import { pack } from "../codec";
-import type { FromGuest, GuestRequest } from "../protocol";
-import { giveUp } from "./host";
+import type { FromGuest, Service } from "../protocol";
+import { giveUp, stringify } from "./host";
+import type { Reaction } from "./microtasks";
+import { GuestPromise, later, settle } from "./promise";
+import { state } from "./state";
 
 const MOST_MESSAGES_PER_TURN = 50_000;
 
-/** What the host has told this instance about itself. */
-export const state = { now: 0, wantsStacks: false, random: new Random([1, 2, 3, 4]) };
-
-export const outbox: FromGuest[] = [];
-const awaited = new Map<number, (ok: boolean, value: unknown) => void>();
+const awaited = new Map<number, Reaction>();
+let outbox: FromGuest[] = [];
 let lastId = 0;
 
 /** Any value of the learner's in it must be packed already. */
@@ -19,19 +18,25 @@ export function post(message: FromGuest): void {
   }
 }
 
+export function takeOutbox(): string {
+  const messages = outbox;
+  outbox = [];
+  return stringify(messages);
+}
+
 export const currentStack = (): string => (state.wantsStacks ? String(new Error().stack) : "");
 
-export function request(what: GuestRequest): Promise<unknown> {
+export function request(service: Service, target: number, name: string, args: unknown[]): Promise<unknown> {
   const stack = currentStack();
-  post(["request", ++lastId, pack(what) as GuestRequest, stack]);
-  return new Promise((resolve, reject) => {
-    awaited.set(lastId, (ok, value) => {
-      if (ok) return resolve(value);
-      // The error is the host's; the useful line is the one that made the request.
-      if (value instanceof Error) value.stack = stack;
-      reject(value);
-    });
+  const packed = pack(args) as unknown[];
+  const promise = new GuestPromise(later);
+  post([service, ++lastId, stack, target, name, packed]);
+  awaited.set(lastId, (ok, value) => {
+    // The error is the host's; the useful line is the one that made the request.
+    if (!ok && value instanceof Error) value.stack = stack;
+    settle(promise, ok, value);
   });
+  return promise as unknown as Promise<unknown>;
 }
 
 export function setTimer(ms: number, fire: () => void): () => void {

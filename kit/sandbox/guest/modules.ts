@@ -3,7 +3,8 @@ import { virtualDelay, VirtualTimeout } from "../../sim/node-timers";
 import { IMPORTABLE } from "../protocol";
 import { GuestBuffer } from "./buffer";
 import { ask, giveUp } from "./host";
-import { setTimer, state } from "./mailbox";
+import { setTimer } from "./mailbox";
+import { now, state } from "./state";
 
 type Callback = (...args: unknown[]) => void;
 
@@ -31,7 +32,7 @@ const random = nodeRandom(() => state.random);
 
 export const webcrypto = { randomUUID: random.randomUUID, getRandomValues: random.getRandomValues };
 
-export const performance = { now: (): number => state.now, timeOrigin: 0 };
+export const performance = { now, timeOrigin: 0 };
 
 export const timers = {
   setTimeout: (callback: Callback, ms?: number, ...args: unknown[]) =>

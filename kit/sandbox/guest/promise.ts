@@ -1,70 +1,119 @@
-export const NativePromise = Promise;
+import { enqueue, type Reaction } from "./microtasks";
+
+type Callback = (value?: unknown) => unknown;
+type Executor = (resolve: Callback, reject: Callback) => void;
 
 /** Rejected promises that have no handler yet, with their reasons. */
 export const unhandled = new Map<object, unknown>();
 
-const settled = NativePromise.resolve();
-const nativeThen = NativePromise.prototype.then;
-let wantsPlainPromise = false;
+/** The executor of a promise that `settle` will settle. */
+export const later: Executor = () => {};
 
-type Settle = (value?: unknown) => void;
+const isObject = (value: unknown): value is object =>
+  (typeof value === "object" && value !== null) || typeof value === "function";
 
-/** QuickJS cannot report an unhandled rejection, so lab code is compiled to use this for every promise. */
-export class TrackedPromise extends NativePromise<unknown> {
-  private isHandled = false;
+/** QuickJS's own promises cannot report an unhandled rejection, so lab code is compiled to use these. */
+export class GuestPromise {
+  /** Undefined until it settles. */
+  #ok: boolean | undefined;
+  #value: unknown;
+  /** Undefined until it has a handler. */
+  #reactions: Reaction[] | undefined;
 
-  constructor(executor: (resolve: Settle, reject: Settle) => void) {
-    let accept!: Settle;
-    let refuse!: Settle;
-    super((resolve, reject) => {
-      accept = resolve;
-      refuse = reject;
-    });
-    let isSettled = false;
-    const fail = (reason: unknown): void => {
-      refuse(reason);
-      if (!this.isHandled) unhandled.set(this, reason);
-    };
-    const resolve = (value: unknown): void => {
-      if (isSettled) return;
-      isSettled = true;
-      // Adopting a promise by hand, since the engine would pass on its rejection behind our back.
-      if (typeof (value as PromiseLike<unknown>)?.then !== "function") accept(value);
-      else void settled.then(() => TrackedPromise.follow(value, accept, fail));
-    };
-    const reject = (reason: unknown): void => {
-      if (isSettled) return;
-      isSettled = true;
-      fail(reason);
-    };
-    try {
-      executor(resolve, reject);
-    } catch (error) {
-      reject(error);
+  constructor(executor: Executor) {
+    if (executor === later) return;
+    if (typeof executor !== "function") throw new TypeError(`Promise resolver ${executor} is not a function`);
+    execute(this, executor);
+  }
+
+  static resolve(value: unknown): GuestPromise {
+    if (isObject(value) && #ok in value) return value;
+    const promise = new GuestPromise(later);
+    resolve(promise, value);
+    return promise;
+  }
+
+  static settle(promise: GuestPromise, ok: boolean, value: unknown): void {
+    promise.#ok = ok;
+    promise.#value = value;
+    const reactions = promise.#reactions;
+    if (reactions) {
+      for (let at = 0; at < reactions.length; at++) enqueue(reactions[at], ok, value);
+      reactions.length = 0;
+    } else if (!ok) {
+      unhandled.set(promise, value);
     }
   }
 
-  static override get [Symbol.species](): PromiseConstructor {
-    return (wantsPlainPromise ? NativePromise : TrackedPromise) as PromiseConstructor;
-  }
-
-  /** `Promise.resolve(value).then(…)` for callbacks that never throw, which spares a tracked promise. */
-  static follow(value: unknown, onValue: Settle, onError: Settle): void {
-    if (!(value instanceof TrackedPromise)) return void NativePromise.resolve(value).then(onValue, onError);
-    value.isHandled = true;
-    unhandled.delete(value);
-    wantsPlainPromise = true;
-    void nativeThen.call(value, onValue, onError);
-    wantsPlainPromise = false;
+  /** What `await` does. */
+  static follow(value: unknown, reaction: Reaction): void {
+    const promise = GuestPromise.resolve(value);
+    const reactions = (promise.#reactions ??= []);
+    if (promise.#ok === undefined) return void reactions.push(reaction);
+    if (!promise.#ok) unhandled.delete(promise);
+    enqueue(reaction, promise.#ok, promise.#value);
   }
 
   // oxlint-disable-next-line unicorn/no-thenable -- this is a promise
-  override then<A, B>(
-    onResolved?: ((value: unknown) => A | PromiseLike<A>) | null,
-    onRejected?: ((reason: unknown) => B | PromiseLike<B>) | null,
-  ): Promise<A | B> {
-    this.isHandled = true;
-    unhandled.delete(this);
-    return super.then(onResolved, onRejected);
+  then(onValue?: Callback | null, onError?: Callback | null): GuestPromise {
+    const next = new GuestPromise(later);
+    follow(this, (ok, value) => {
+      const handler = ok ? onValue : onError;
+      if (typeof handler !== "function") return settle(next, ok, value);
+      try {
+        resolve(next, handler(value));
+      } catch (error) {
+        settle(next, false, error);
+      }
+    });
+    return next;
+  }
+
+  finally(action?: Callback | null): GuestPromise {
+    if (typeof action !== "function") return this.then();
+    const after = (carryOn: Callback) => (outcome: unknown) =>
+      GuestPromise.resolve(action()).then(() => carryOn(outcome));
+    return this.then(
+      after((value) => value),
+      after((error) => {
+        throw error;
+      }),
+    );
+  }
+}
+
+// The engine's `all`, `race`, `catch` and the rest work on any class of promise.
+Object.setPrototypeOf(GuestPromise, Promise);
+Object.setPrototypeOf(GuestPromise.prototype, Promise.prototype);
+
+export const { settle, follow } = GuestPromise;
+
+export function resolve(promise: GuestPromise, value: unknown): void {
+  if (value === promise) return settle(promise, false, new TypeError("Chaining cycle detected for promise"));
+  let then: unknown;
+  try {
+    then = isObject(value) && (value as PromiseLike<unknown>).then;
+  } catch (error) {
+    return settle(promise, false, error);
+  }
+  if (typeof then !== "function") return settle(promise, true, value);
+  enqueue(() => execute(promise, then.bind(value)), true, undefined);
+}
+
+function execute(promise: GuestPromise, executor: Executor): void {
+  let isDecided = false;
+  const reject = (error: unknown): void => {
+    if (isDecided) return;
+    isDecided = true;
+    settle(promise, false, error);
+  };
+  try {
+    executor((value) => {
+      if (isDecided) return;
+      isDecided = true;
+      resolve(promise, value);
+    }, reject);
+  } catch (error) {
+    reject(error);
   }
 }

@@ -78,7 +78,7 @@ class Batch implements Sender {
       this.openTransactions--;
       return this.forward("exec", []);
     }
-    this.sent ??= request(["batch", this.client.number, this.kind, this.calls]).then((results) => {
+    this.sent ??= request("batch", this.client.number, this.kind, this.calls).then((results) => {
       this.callbacks.forEach((each, index) => results && each?.(...(results as Pair[])[index]));
       return results;
     });
@@ -99,7 +99,7 @@ export class RedisClient extends Emitter implements Sender {
 
   forward(method: string, args: unknown[]): Promise<unknown> {
     const callback = takeCallback(args);
-    return withCallback(request(["redis", this.number, [method, args]]), callback);
+    return withCallback(request("redis", this.number, method, args), callback);
   }
 
   pipeline(commands?: [string, ...unknown[]][]): Batch {

@@ -1,0 +1,17 @@
+/** What is done once a promise has settled. It must not throw. */
+export type Reaction = (ok: boolean, value: unknown) => void;
+
+/** Flat triples, since an object or a closure for each would double the cost of an `await`. */
+let queue: unknown[] = [];
+
+export function enqueue(reaction: Reaction, ok: boolean, value: unknown): void {
+  queue.push(reaction, ok, value);
+}
+
+export function runMicrotasks(): void {
+  while (queue.length > 0) {
+    const due = queue;
+    queue = [];
+    for (let at = 0; at < due.length; at += 3) (due[at] as Reaction)(due[at + 1] as boolean, due[at + 2]);
+  }
+}

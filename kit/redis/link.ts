@@ -11,12 +11,8 @@ export class RedisLost extends Error {
 export type Reply = unknown;
 
 // The simulated client's own Command shapes the reply, so this one must leave it alone.
-class RawCommand extends Command {
-  constructor({ name, args }: RedisCommand) {
-    super(name, args);
-    Object.assign(this, { transformReply: (reply: Reply) => reply });
-  }
-}
+class RawCommand extends Command {}
+Object.assign(RawCommand.prototype, { transformReply: (reply: Reply) => reply });
 
 function replyErrorAsValue(error: Error): Error {
   if (error.name === "ReplyError") return error;
@@ -40,8 +36,8 @@ export class Link {
     this.client.on("error", () => {});
   }
 
-  send(command: RedisCommand): Promise<Reply> {
-    return (this.client.sendCommand(new RawCommand(command)) as Promise<Reply>).catch(replyErrorAsValue);
+  send({ name, args }: RedisCommand): Promise<Reply> {
+    return (this.client.sendCommand(new RawCommand(name, args)) as Promise<Reply>).catch(replyErrorAsValue);
   }
 
   /** Makes everything sent in this tick leave in one write. */
@@ -49,7 +45,7 @@ export class Link {
     const { stream } = this.client;
     if (!stream || stream.writableCorked) return;
     stream.cork();
-    queueMicrotask(() => stream.uncork());
+    void Promise.resolve().then(() => stream.uncork());
   }
 
   /** For housekeeping whose reply nobody needs. A lost connection shows in the next `send`. */

@@ -66,7 +66,7 @@ export class Chooser {
   choose(fork: Fork): number {
     if (fork.count === 1) return 0;
     const taken = this.strategy(fork, this.decisions.length);
-    this.decisions.push({ ...fork, taken });
+    this.decisions.push({ taken, ...fork });
     return taken;
   }
 }

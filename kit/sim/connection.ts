@@ -4,6 +4,7 @@ import { asBlocking, pinLastIds, type Blocking } from "../redis/blocking";
 import { SUBSCRIPTIONS, type RedisCommand } from "../redis/commands";
 import type { Link, Reply } from "../redis/link";
 import type { Transport } from "./client";
+import type { SimEvent } from "./events";
 import type { Effect, Request } from "./faults";
 import type { RedisService } from "./redis-service";
 import type { Caller, Stage } from "./stage";
@@ -22,7 +23,7 @@ const mayWrite = ({ name }: RedisCommand): boolean =>
   !exists(name) || hasFlag(name, "write") || /^(eval|evalsha|publish)$/.test(name);
 
 export function describeRequest(command: RedisCommand | RedisCommand[]): Request {
-  if (!Array.isArray(command)) return { ...command, isWrite: mayWrite(command) };
+  if (!Array.isArray(command)) return { name: command.name, args: command.args, isWrite: mayWrite(command) };
   return {
     name: "multi",
     args: command.map(({ name, args }) => [name, ...args]),
@@ -137,15 +138,23 @@ export class Connection implements Transport {
 
   private finish({ request, effect, site, settle }: Pending, reply: Reply, heldConnection: boolean): void {
     const { scheduler } = this.stage;
-    const event = { instance: this.owner.name, name: request.name, args: request.args, site };
-    this.stage.record({
-      ...event,
-      kind: "redis",
-      ...(reply instanceof Error ? { error: reply } : { result: reply }),
-    });
+    const { name, args } = request;
+    const record = (kind: SimEvent["kind"], result: Reply, error: Error | undefined): void =>
+      this.stage.record({
+        at: scheduler.now,
+        instance: this.owner.name,
+        kind,
+        name,
+        args,
+        result,
+        error,
+        site,
+      });
+    if (reply instanceof Error) record("redis", undefined, reply);
+    else record("redis", reply, undefined);
     const answer = (): void => {
       const error = effect.loseReply ? new Error("Command timed out") : undefined;
-      if (error || effect.replyDelayMs) this.stage.record({ ...event, kind: "late-reply", error });
+      if (error || effect.replyDelayMs) record("late-reply", undefined, error);
       settle(error ?? reply);
       if (!heldConnection) return;
       const backlog = this.backlog ?? [];

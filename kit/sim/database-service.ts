@@ -1,5 +1,6 @@
 import type { Sqlite } from "../shop/open-shop";
 import type { ShopDb } from "../shop/types";
+import type { SimEvent } from "./events";
 import { FaultList, type Request } from "./faults";
 import { Pool } from "./pool";
 import type { ShopStore } from "./shop-store";
@@ -70,23 +71,24 @@ export class DatabaseService {
 
   private send<Result>(caller: Caller, request: Request, run: () => Result): Promise<Result> {
     const { scheduler } = this.stage;
-    const query: Query = { ...request, instance: caller.name, sentAt: scheduler.now };
+    const { name, args, isWrite } = request;
+    const { name: instance, site } = caller;
+    const query: Query = { name, args, isWrite, instance, sentAt: scheduler.now };
     this.log.push(query);
-    const event = { instance: caller.name, name: request.name, args: request.args, site: caller.site };
+    const record = (kind: SimEvent["kind"], result?: unknown): void =>
+      this.stage.record({ at: scheduler.now, instance, kind, name, args, result, error: query.error, site });
     const { delayMs = 0, replyDelayMs = 0, fail, loseReply } = this.faults.take(caller, request);
     // A read sees the row as it was when the work began; a write commits when the work ends.
     const workMs = this.serviceMs(request) - 1;
-    const beforeMs = delayMs + (request.isWrite ? workMs : 0);
-    const afterMs = replyDelayMs + (request.isWrite ? 0 : workMs);
+    const beforeMs = delayMs + (isWrite ? workMs : 0);
+    const afterMs = replyDelayMs + (isWrite ? 0 : workMs);
     const wait = (ms: number, next: () => void): void => (ms > 0 ? void scheduler.after(ms, next) : next());
 
     return new Promise((resolve, reject) => {
       const answer = (): void => {
         query.endedAt = scheduler.now;
         if (loseReply) query.error ??= new Error("the database connection was lost");
-        if (loseReply || query.ranAt !== scheduler.now) {
-          this.stage.record({ ...event, kind: "late-reply", error: query.error });
-        }
+        if (loseReply || query.ranAt !== scheduler.now) record("late-reply");
         if (query.error) reject(query.error);
         else resolve(query.result as Result);
       };
@@ -103,18 +105,18 @@ export class DatabaseService {
         } catch (error) {
           query.error = error as Error;
         }
-        this.stage.record({ ...event, kind: "query", result: query.result, error: query.error });
+        record("query", query.result);
         wait(afterMs, reply);
       };
       const step = {
         actor: caller,
-        name: request.name,
+        name,
         work: () => execute,
         dropped: () => this.pool.release(),
       };
       this.pool.acquire(
         () => {
-          if (beforeMs > 0) this.stage.record({ ...event, kind: "slow-query" });
+          if (beforeMs > 0) record("slow-query");
           wait(beforeMs, () => scheduler.add(step));
         },
         () => {

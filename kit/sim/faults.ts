@@ -1,4 +1,4 @@
-import type { Actor } from "./scheduler";
+import type { Actor } from "./step";
 
 /** A command or a query, as a fault sees it. A MULTI is named "multi". */
 export interface Request {

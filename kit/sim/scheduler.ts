@@ -1,38 +1,10 @@
 import { setImmediate } from "node:timers";
-import { Heap } from "heap-js";
 import type { Chooser } from "./chooser";
-
-/** Whoever a step or a timer belongs to. */
-export interface Actor {
-  readonly name: string;
-  state: "running" | "paused" | "ended";
-}
-
-/** Does the step's work, and gives back what to do with the result. */
-export type Work = () => Promise<() => void> | (() => void);
-
-/** A Redis command, a query or a delivery, waiting for its turn. */
-export interface Step {
-  actor: Actor;
-  /** Steps of one lane keep their order. */
-  lane?: object;
-  name: string;
-  /** May share a write to Redis with its neighbours, when nobody could tell. */
-  batchable?: boolean;
-  work: Work;
-  /** Called in place of `work` if the actor ends first. */
-  dropped?(): void;
-}
+import type { Actor, Step, Work } from "./step";
+import { Timers, type Timer } from "./timers";
 
 interface Queued extends Step {
   dueAt: number;
-}
-
-interface Timer {
-  at: number;
-  order: number;
-  actor?: Actor;
-  fire: (() => void) | undefined;
 }
 
 /** What must happen around the scheduler's moves. Each returns a promise only if it has work to do. */
@@ -63,8 +35,7 @@ export class Scheduler {
   readonly watchers = new Set<(stepped: Actor | undefined) => void>();
   private steps: Queued[] = [];
   private urgent: Work[] = [];
-  private readonly timers = new Heap<Timer>((a, b) => a.at - b.at || a.order - b.order);
-  private timersMade = 0;
+  private readonly timers = new Timers();
   private readonly heldBack = new Map<Actor, { steps: Step[]; actions: (() => void)[] }>();
   private lastActor: Actor | undefined;
   private outcome: { error?: unknown } | undefined;
@@ -75,9 +46,12 @@ export class Scheduler {
   ) {}
 
   add(step: Step): void {
-    if (step.actor.state === "running") this.steps.push({ ...step, dueAt: this.now + ROUND_TRIP_MS });
-    else if (step.actor.state === "paused") this.heldBack.get(step.actor)!.steps.push(step);
-    else step.dropped?.();
+    // Not a spread: in Node 20, one that is followed by a field costs fifty times as much as this.
+    const { actor, lane, name, batchable, work, dropped } = step;
+    if (actor.state === "running")
+      this.steps.push({ actor, lane, name, batchable, work, dropped, dueAt: this.now + ROUND_TRIP_MS });
+    else if (actor.state === "paused") this.heldBack.get(actor)!.steps.push(step);
+    else dropped?.();
   }
 
   /** For the scenario's own looks at Redis: they go first and take no time. */
@@ -87,9 +61,7 @@ export class Scheduler {
 
   /** Returns a function that cancels the timer. An actor's timer waits while it is paused. */
   after(ms: number, fire: () => void, actor?: Actor): () => void {
-    const timer: Timer = { at: this.now + Math.ceil(ms), order: this.timersMade++, actor, fire };
-    if (ms !== Infinity) this.timers.push(timer);
-    return () => (timer.fire = undefined);
+    return this.timers.add(this.now + Math.ceil(ms), fire, actor);
   }
 
   /** Lets an actor's code run: now, when it resumes, or never if it has ended. */
@@ -160,16 +132,8 @@ export class Scheduler {
     return taken;
   }
 
-  private nextTimer(): Timer | undefined {
-    for (let timer = this.timers.peek(); timer; timer = this.timers.peek()) {
-      if (timer.fire && timer.actor?.state !== "ended") return timer;
-      this.timers.pop();
-    }
-    return undefined;
-  }
-
   private async move(): Promise<Actor | undefined> {
-    const timer = this.nextTimer();
+    const timer = this.timers.peek();
     const step = this.nextStep(timer);
     if (!step && !timer) throw this.hooks.stuck();
     const time = step ? step.dueAt : timer!.at;
@@ -178,7 +142,7 @@ export class Scheduler {
       await this.hooks.clockMoved();
     }
     if (!step) {
-      this.fire(this.timers.pop()!);
+      this.fire(this.timers.pop());
       return undefined;
     }
     const batch = this.steps.splice(this.steps.indexOf(step), this.batchSize());

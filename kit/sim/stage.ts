@@ -1,5 +1,6 @@
 import type { SimEvent } from "./events";
-import type { Actor, Scheduler } from "./scheduler";
+import type { Scheduler } from "./scheduler";
+import type { Actor } from "./step";
 
 /** What the parts of one run share. */
 export interface Stage {

@@ -6,7 +6,7 @@ import { handleFor, instanceOf, type Handle } from "./handle";
 import type { Application, Call, Instance, InstanceEnv } from "./instance";
 import type { Random } from "./random";
 import type { Run } from "./run";
-import type { Actor } from "./scheduler";
+import type { Actor } from "./step";
 import { seeded } from "./seeded";
 import { sendTraffic, type Traffic } from "./traffic";
 import { WorldDatabase } from "./world-database";

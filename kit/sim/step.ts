@@ -1,0 +1,21 @@
+/** Whoever a step or a timer belongs to. */
+export interface Actor {
+  readonly name: string;
+  state: "running" | "paused" | "ended";
+}
+
+/** Does the step's work, and gives back what to do with the result. */
+export type Work = () => Promise<() => void> | (() => void);
+
+/** A Redis command, a query or a delivery, waiting for its turn. */
+export interface Step {
+  actor: Actor;
+  /** Steps of one lane keep their order. */
+  lane?: object;
+  name: string;
+  /** May share a write to Redis with its neighbours, when nobody could tell. */
+  batchable?: boolean;
+  work: Work;
+  /** Called in place of `work` if the actor ends first. */
+  dropped?(): void;
+}

@@ -1,0 +1,36 @@
+import { Heap } from "heap-js";
+import type { Actor } from "./step";
+
+export interface Timer {
+  at: number;
+  order: number;
+  actor: Actor | undefined;
+  /** Undefined once it is cancelled. */
+  fire: (() => void) | undefined;
+}
+
+/** Timers by their time, and then in the order set. */
+export class Timers {
+  private readonly heap = new Heap<Timer>((a, b) => a.at - b.at || a.order - b.order);
+  private made = 0;
+
+  /** Returns a function that cancels the timer. */
+  add(at: number, fire: () => void, actor: Actor | undefined): () => void {
+    const timer: Timer = { at, order: this.made++, actor, fire };
+    if (at !== Infinity) this.heap.push(timer);
+    return () => (timer.fire = undefined);
+  }
+
+  /** The first that can still fire. */
+  peek(): Timer | undefined {
+    for (let timer = this.heap.peek(); timer; timer = this.heap.peek()) {
+      if (timer.fire && timer.actor?.state !== "ended") return timer;
+      this.heap.pop();
+    }
+    return undefined;
+  }
+
+  pop(): Timer {
+    return this.heap.pop()!;
+  }
+}

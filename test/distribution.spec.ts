@@ -4,8 +4,9 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, write
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import { listLabs } from "../kit/course/labs";
+import { listNotebooks } from "../kit/course/notebooks";
 import { readFiles } from "../kit/distribution/file-set";
-import { listNotebooks, textOf } from "../kit/jupyter/notebook";
+import { textOf } from "../kit/jupyter/notebook";
 import { runNotebook } from "../kit/jupyter/run-notebook";
 import { packageRoot } from "../kit/services/paths";
 import { ensureRedis } from "../kit/services/redis-program";

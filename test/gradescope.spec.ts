@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { open } from "yauzl";
-import { readSubmission } from "../kit/classroom/submission";
+import { readSubmission } from "../kit/classroom/intake/submission";
 import { findLab } from "../kit/course/labs";
 import { gradescopeResults } from "../kit/distribution/gradescope-results";
 import { filesOnDisk } from "../kit/sandbox/lab-files";

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { listLabs } from "../kit/course/labs";
-import { listNotebooks, sourceOf } from "../kit/jupyter/notebook";
+import { listNotebooks } from "../kit/course/notebooks";
+import { sourceOf } from "../kit/jupyter/notebook";
 
 function markdownOf(file: string): string {
   const text = readFileSync(file, "utf8");

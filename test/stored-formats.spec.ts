@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { Store, storeFile } from "../kit/classroom/marking/store";
-import { readSubmission } from "../kit/classroom/submission";
+import { readSubmission } from "../kit/classroom/intake/submission";
 import { findLabs } from "../kit/course/labs";
 import { zipOf } from "../scripts/class/make-class";
 import { asBytes, cachelab, folderWith } from "./support/classroom";

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import { openClass } from "../kit/classroom/class/open-class";
 import { filesOf } from "../kit/classroom/class/students";
-import { readSubmission } from "../kit/classroom/submission";
+import { readSubmission } from "../kit/classroom/intake/submission";
 import { findLabs, listLabs } from "../kit/course/labs";
 import { ACCIDENTS } from "../scripts/class/accidents";
 import { zipOf } from "../scripts/class/make-class";

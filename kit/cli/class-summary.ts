@@ -1,16 +1,13 @@
 import { join } from "node:path";
 import type { Gradebook } from "../classroom/gradebook/gradebook";
-import { overridesFile } from "../classroom/gradebook/overrides-file";
-import { listOf } from "../classroom/intake/find-answers";
+import { needsAttention } from "../classroom/gradebook/report";
+import { overridesFile } from "../classroom/marking/overrides-file";
 import type { Run } from "../classroom/marking/run";
 import type { Published } from "../classroom/output/publish";
-import { needsAttention } from "../classroom/pages/class-page";
-import { printable } from "../timeline/describe";
+import { counted, listOf, printable } from "../services/text";
 import { paint } from "./terminal";
 
 const MOST_LISTED = 20;
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function lmsNote(
   { forLms, standings }: Published,

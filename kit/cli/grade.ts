@@ -1,21 +1,23 @@
 import { availableParallelism } from "node:os";
 import pMap from "p-map";
 import { openClass } from "../classroom/class/open-class";
+import { digestOf } from "../classroom/digest";
 import { planGradebook, type GradebookOptions } from "../classroom/gradebook/gradebook";
-import { checkOverrides } from "../classroom/gradebook/overrides";
-import { overridesFor } from "../classroom/gradebook/overrides-file";
+import { checkOverrides } from "../classroom/sheets/overrides";
+import { overridesFor } from "../classroom/marking/overrides-file";
 import { kitVersion } from "../classroom/kit-version";
 import { Marker } from "../classroom/marking/marker";
-import { buildDigest, digestOf, maxScoresOf, setLab, type Run } from "../classroom/marking/run";
+import { buildDigest, maxScoresOf, setLab, type Run } from "../classroom/marking/run";
 import { inShard, parseShard, WHOLE_CLASS } from "../classroom/marking/shards";
 import { Store } from "../classroom/marking/store";
 import { OUTPUTS, publish, publishShard } from "../classroom/output/publish";
 import { findLabs, listLabs } from "../course/labs";
 import { Grader } from "../grading/grader";
 import { WorkerPool } from "../grading/worker-pool";
+import { counted } from "../services/text";
 import { UserError } from "../services/user-error";
 import { withProgress } from "./class-progress";
-import { classSummary, counted } from "./class-summary";
+import { classSummary } from "./class-summary";
 import { paint, print } from "./terminal";
 
 export interface GradeFlags extends GradebookOptions {

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { readSubmission } from "../classroom/submission";
+import { readSubmission } from "../classroom/intake/submission";
 import { findLabs, listLabs } from "../course/labs";
 import { writeFiles } from "../distribution/file-set";
 import { gradescopeResults, pointsOf, type AutograderSettings } from "../distribution/gradescope-results";

@@ -2,6 +2,7 @@ import { findLabs } from "../course/labs";
 import { refuseOtherFiles, writeFiles } from "../distribution/file-set";
 import { handoutFiles } from "../distribution/handout";
 import { courseRoot } from "../services/paths";
+import { counted } from "../services/text";
 import { print } from "./terminal";
 
 export function handout(folder: string, flags: { labs?: string }): void {
@@ -11,7 +12,7 @@ export function handout(folder: string, flags: { labs?: string }): void {
   refuseOtherFiles(folder, files);
   writeFiles(folder, files);
   print([
-    `${folder} has ${labs.length === 1 ? "1 lab" : `${labs.length} labs`}, the notebooks and no solutions.`,
+    `${folder} has ${counted(labs.length, "lab")}, the notebooks and no solutions.`,
     "Zip it, or push it to a new repository. Students run `npm start` in it.",
   ]);
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { planGradebook, type GradebookOptions } from "../classroom/gradebook/gradebook";
-import { keepShardOverrides } from "../classroom/gradebook/overrides-file";
+import { keepShardOverrides } from "../classroom/marking/overrides-file";
 import { copyShard, runOfShards } from "../classroom/marking/shards";
 import { Store } from "../classroom/marking/store";
 import { OUTPUTS, publish } from "../classroom/output/publish";

@@ -5,13 +5,13 @@ import writeFileAtomic from "write-file-atomic";
 import { filesInFolder } from "../classroom/intake/folder";
 import { filesInZip, openZip } from "../classroom/intake/zip";
 import { kitVersion } from "../classroom/kit-version";
-import { filesToPack, PACK_MANIFEST, packZip } from "../classroom/pack";
+import { filesToPack, PACK_MANIFEST, packZip } from "../classroom/intake/pack";
 import { compileSpec } from "../grading/compile-spec";
 import { findLabs, type Lab } from "../course/labs";
 import { isUntouched } from "../course/progress";
 import { courseRoot } from "../services/paths";
+import { printable } from "../services/text";
 import { UserError } from "../services/user-error";
-import { printable } from "../timeline/describe";
 import { paint, print } from "./terminal";
 
 export interface PackFlags {

@@ -1,8 +1,7 @@
 import openInBrowser from "open";
-import { keepOriginalNotebooks } from "../course/notebooks";
+import { keepOriginalNotebooks, listNotebooks } from "../course/notebooks";
 import { setUpCourse } from "../course/set-up";
 import { startJupyterLab } from "../jupyter/jupyter-lab";
-import { listNotebooks } from "../jupyter/notebook";
 import { courseRoot } from "../services/paths";
 import { UserError } from "../services/user-error";
 

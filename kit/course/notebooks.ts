@@ -4,7 +4,13 @@ import { basename, join } from "node:path";
 import { courseRoot, packageRoot, statePath } from "../services/paths";
 
 const namesIn = (folder: string): string[] =>
-  existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".ipynb")) : [];
+  (existsSync(folder) ? readdirSync(folder) : []).filter((name) => /^[^.].*\.ipynb$/.test(name)).sort();
+
+/** The paths of the course's notebooks, in order. */
+export function listNotebooks(): string[] {
+  const folder = join(courseRoot(), "notebooks");
+  return namesIn(folder).map((name) => join(folder, name));
+}
 
 /** The file name of the notebook meant by "06-avalanche", "avalanche.ipynb" or a path. */
 export function findNotebook(name: string): string | undefined {
@@ -19,9 +25,7 @@ export function findNotebook(name: string): string | undefined {
 
 /** Keeps a copy of each notebook as first seen, for a course that came as a download without git. */
 export function keepOriginalNotebooks(): void {
-  for (const name of namesIn(join(courseRoot(), "notebooks"))) {
-    cpSync(join(courseRoot(), "notebooks", name), statePath("originals", name), { force: false });
-  }
+  for (const path of listNotebooks()) cpSync(path, statePath("originals", basename(path)), { force: false });
 }
 
 /** A notebook as the course shipped it: from the installed package, from git, or as first seen. */

@@ -1,9 +1,9 @@
-import { listOf, type Finding, type Submission } from "../classroom/intake/find-answers";
+import type { Finding, Submission } from "../classroom/intake/find-answers";
 import type { Lab } from "../course/labs";
 import type { Grader } from "../grading/grader";
 import { failureLines } from "../grading/report";
 import type { CheckResult } from "../rules/result";
-import { printable } from "../timeline/describe";
+import { listOf, printable } from "../services/text";
 
 export interface AutograderSettings {
   /** Slugs. */

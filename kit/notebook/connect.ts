@@ -2,6 +2,7 @@ import type { Database } from "better-sqlite3";
 import { Redis } from "ioredis";
 import { startRedisServer } from "../services/redis-server";
 import { openShop } from "../shop/open-shop";
+import { track } from "./track";
 
 export interface Connection {
   /** A client of a private, empty Redis on the real clock. */
@@ -18,13 +19,6 @@ const RECONNECT_MS = 50;
 
 let closePrevious = async (): Promise<void> => {};
 let connecting: Promise<unknown> = Promise.resolve();
-
-export function track(client: Redis, clients: { add(client: Redis): unknown }): Redis {
-  const duplicate = client.duplicate.bind(client);
-  client.duplicate = ((options) => track(duplicate(options), clients)) as Redis["duplicate"];
-  clients.add(client);
-  return client;
-}
 
 async function replaceConnection({ products = 100 }: ConnectOptions): Promise<Connection> {
   // Both are made first, so that a failure leaves the previous connection working.

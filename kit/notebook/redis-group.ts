@@ -3,7 +3,7 @@ import { Cluster, Redis, type RedisOptions } from "ioredis";
 import { LOOPBACK } from "../services/free-port";
 import { startRedisServer, type RedisServer } from "../services/redis-server";
 import { UserError } from "../services/user-error";
-import { track } from "./connect";
+import { track } from "./track";
 
 /** Redis servers on loopback that share a password, and end together with their clients. */
 export class RedisGroup {

@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import type { Lab } from "../course/labs";
 import type { Grader } from "../grading/grader";
 import { filesOnDisk } from "../sandbox/lab-files";
-import { printable } from "../timeline/describe";
+import { printable } from "../services/text";
 import { boardAfter, type Board } from "./board";
 import type { Puzzle } from "../rules/puzzle";
 

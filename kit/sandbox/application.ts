@@ -1,35 +1,26 @@
 import { NotGraded } from "../redis/not-graded";
-import { Breakdown } from "../sim/events";
+import { Breakdown } from "../sim/breakdown";
 import type { Application, Instance } from "../sim/instance";
 import { decode, pack, type Functions } from "./codec";
+import { LabError } from "./lab-error";
 import { GuestStopped } from "./machine";
 import type { Program } from "./program";
 import type { FromGuest, GuestRequest, MethodCall, ToGuest } from "./protocol";
 import { RedisForwarder } from "./redis-forwarder";
 import type { RememberingMachine } from "./remembering-machine";
 import type { Sandbox } from "./sandbox";
-
-/** An error that came out of the learner's code. */
-export class LabError extends Error {
-  site: string | undefined;
-
-  describe(): string {
-    const hint = this.message === "stack overflow" ? " (endless recursion?)" : "";
-    return `${this.name}: ${this.message}${hint}${this.site ? ` (${this.site})` : ""}`;
-  }
-}
+import type { SiteOf } from "./sites";
 
 export interface Sandboxed {
   sandbox: Sandbox;
   program: Program;
-  siteOf(stack: string | undefined): string | undefined;
+  siteOf: SiteOf;
   wantsSites: boolean;
 }
 
 type Callback = (...args: unknown[]) => unknown;
 
 const MOST_TRAFFIC_MB = 48;
-const LONGEST_MESSAGE = 300;
 
 const UNCAUGHT = {
   load: "The file failed while loading",
@@ -70,7 +61,10 @@ export class SandboxedApplication implements Application {
 
   invoke(name: string, args: unknown[]): Promise<unknown> {
     return new Promise((resolve, reject) => {
-      const id = this.calls.push((ok, value) => (ok ? resolve(value) : reject(this.asLabError(value)))) - 1;
+      const id =
+        this.calls.push((ok, value) =>
+          ok ? resolve(value) : reject(new LabError(value, this.context.siteOf)),
+        ) - 1;
       this.send(["call", id, name, args]);
     });
   }
@@ -152,7 +146,9 @@ export class SandboxedApplication implements Application {
         });
       }
       case "uncaught":
-        throw new Breakdown(`${UNCAUGHT[message[1]]}: ${this.asLabError(message[2]).describe()}`);
+        throw new Breakdown(
+          `${UNCAUGHT[message[1]]}: ${new LabError(message[2], this.context.siteOf).describe()}`,
+        );
     }
   }
 
@@ -180,18 +176,5 @@ export class SandboxedApplication implements Application {
         return db[name](...args);
       }
     }
-  }
-
-  private asLabError(thrown: unknown): LabError {
-    const isError = thrown instanceof Error;
-    const text = isError
-      ? thrown.message
-      : typeof thrown === "string"
-        ? thrown
-        : JSON.stringify(pack(thrown));
-    const error = new LabError(text.slice(0, LONGEST_MESSAGE));
-    error.name = isError ? thrown.name.slice(0, 40) : "Thrown value";
-    error.site = isError ? this.context.siteOf(thrown.stack) : undefined;
-    return error;
   }
 }

@@ -8,7 +8,7 @@ import {
 } from "quickjs-emscripten-core";
 import { PROGRAM_FILE, type HostHelpers } from "./protocol";
 
-export const MEMORY_MB = 32;
+const MEMORY_MB = 32;
 const WASM_STACK_BYTES = 5 * 2 ** 20;
 const PAGE_BYTES = 4096;
 

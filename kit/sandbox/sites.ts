@@ -4,8 +4,10 @@ import { PROGRAM_FILE } from "./protocol";
 
 const FRAME = new RegExp(`${PROGRAM_FILE}:(\\d+):(\\d+)`, "g");
 
-/** Returns a function that finds the innermost of the learner's lines in a guest's stack. */
-export function siteFinder({ sourceMap }: Program): (stack: string | undefined) => string | undefined {
+/** Finds the innermost of the learner's lines in a guest's stack. */
+export type SiteOf = (stack: string | undefined) => string | undefined;
+
+export function siteFinder({ sourceMap }: Program): SiteOf {
   let map: TraceMap | undefined;
   return (stack) => {
     if (!stack) return undefined;

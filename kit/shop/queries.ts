@@ -1,5 +1,5 @@
-import type { Statement } from "better-sqlite3";
 import type { Sqlite } from "./open-shop";
+import type { Prepare } from "./statement-cache";
 import type { Changes, OutboxEntry, Product, ShopReads, ShopWrites } from "./types";
 
 /** The same methods, answering at once. */
@@ -8,16 +8,6 @@ export type Immediate<Methods> = {
     ? (...args: Args) => Result
     : never;
 };
-
-export type Prepare = <Row>(sql: string) => Statement<unknown[], Row>;
-
-export function statementCache(db: Sqlite): Prepare {
-  const statements = new Map<string, Statement>();
-  return <Row>(sql: string) => {
-    if (!statements.has(sql)) statements.set(sql, db.prepare(sql));
-    return statements.get(sql) as Statement<unknown[], Row>;
-  };
-}
 
 const parseImage = (json: string | null): Product | null => (json ? JSON.parse(json) : null);
 

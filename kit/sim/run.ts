@@ -1,7 +1,8 @@
 import type { VirtualRedis } from "../redis/virtual-redis";
+import { Breakdown } from "./breakdown";
 import { Chooser, type Strategy } from "./chooser";
 import { DatabaseService } from "./database-service";
-import { Breakdown, type SimEvent } from "./events";
+import type { SimEvent } from "./events";
 import { Instance, type Application, type Call, type InstanceStage } from "./instance";
 import { RedisService } from "./redis-service";
 import { Scheduler } from "./scheduler";

@@ -1,6 +1,7 @@
 import { addChangeLog } from "../shop/change-log";
 import { openShop, type Sqlite } from "../shop/open-shop";
-import { shopReads, shopWrites, statementCache, type Immediate, type Prepare } from "../shop/queries";
+import { shopReads, shopWrites, type Immediate } from "../shop/queries";
+import { statementCache, type Prepare } from "../shop/statement-cache";
 import type { ShopReads, ShopWrites } from "../shop/types";
 
 /** The SQLite database behind every run, put back to empty between them. */

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, posix } from "node:path";
 import { listLabs } from "../course/labs";
-import { originalNotebook } from "../course/notebooks";
-import { listNotebooks, sourceOf, type Notebook } from "../jupyter/notebook";
+import { listNotebooks, originalNotebook } from "../course/notebooks";
+import { sourceOf, type Notebook } from "../jupyter/notebook";
 import { deckPage } from "./deck";
 import { demoPage, DEMOS, type DemoName } from "./demos";
 import { labFacts, minutesIn } from "./lab-facts";

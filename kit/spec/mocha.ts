@@ -7,6 +7,7 @@ import { WorkerPool } from "../grading/worker-pool";
 import { isFullyGraded, type LabResult } from "../rules/result";
 import type { Spec } from "../rules/rule";
 import { filesOnDisk } from "../sandbox/lab-files";
+import { counted } from "../services/text";
 import { UserError } from "../services/user-error";
 
 let grader: Grader | undefined;
@@ -34,7 +35,7 @@ export function describeLab({ folder, rules }: Spec): void {
     });
 
     rules.forEach(({ name, options: { points } }, index) => {
-      it(`${name} (${points} point${points === 1 ? "" : "s"})`, function () {
+      it(`${name} (${counted(points, "point")})`, function () {
         const check = result!.checks[index];
         if (check.notGraded) this.skip();
         if (check.passed) return;

@@ -1,3 +1,4 @@
+import { printable } from "../services/text";
 import type { SimEvent } from "../sim/events";
 
 const LONGEST_VALUE = 44;
@@ -6,13 +7,6 @@ const MOST_ITEMS = 6;
 
 const clip = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1)}…` : text;
-
-/** Makes control characters visible, so that a learner's text cannot steer a terminal. */
-export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (character) =>
-    character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
 
 function parsedObject(text: string): unknown {
   try {

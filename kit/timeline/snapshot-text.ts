@@ -1,5 +1,6 @@
+import { printable } from "../services/text";
 import type { Snapshot } from "../sim/events";
-import { describeValue, printable } from "./describe";
+import { describeValue } from "./describe";
 
 /** Redis and the products table as a few lines of text. */
 export function snapshotLines({ keys, keyCount, products }: Snapshot): string[] {

@@ -1,7 +1,7 @@
 import { matchLab, type Lab } from "../../course/labs";
 import { isOpaque } from "../intake/file-names";
 import { byText, isZip, type HandedInFile } from "../intake/handed-in-file";
-import { PACK_MANIFEST } from "../pack";
+import { PACK_MANIFEST } from "../intake/pack";
 import { canvasName, moodleName, type LmsName } from "./lms-names";
 import { renamed, type TreeNode } from "./tree";
 

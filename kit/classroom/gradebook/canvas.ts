@@ -1,7 +1,8 @@
 import { UserError } from "../../services/user-error";
-import type { Standing } from "../marking/report";
-import { isPointsRow, type Roster } from "./roster";
-import { columnNamed, csvOf, keyOf, numberIn, rowError } from "./table";
+import { csvOf, lateCell } from "../sheets/csv";
+import type { Standing } from "./report";
+import { isPointsRow, type Roster } from "../sheets/roster";
+import { columnNamed, keyOf, numberIn, rowError } from "../sheets/table";
 
 export interface CanvasAssignment {
   /** The column's header. Canvas finds an existing assignment by the id at its end. */
@@ -14,9 +15,6 @@ const DEFAULT_TITLE = "cachelab";
 const WITH_ID = /^(.*?) ?\((\d+)\)$/;
 // Canvas would offer to make an assignment of any other column. It skips one with "Final Score" in its name.
 const LATE_HEADER = "Late (not part of the Final Score)";
-
-export const lateCell = (late: boolean | undefined): string =>
-  late === undefined ? "" : late ? "yes" : "no";
 
 export function canvasAssignment(name: string | undefined, roster: Roster | undefined): CanvasAssignment {
   const title = name ?? DEFAULT_TITLE;

@@ -3,8 +3,8 @@ import { UserError } from "../../services/user-error";
 import { byStudent, type Identity } from "../class/students";
 import { maxScoresOf, type Run } from "../marking/run";
 import { canvasAssignment, type CanvasAssignment } from "./canvas";
-import { checkOverrides } from "./overrides";
-import { matchRoster, readRoster, type Enrolled, type Roster } from "./roster";
+import { checkOverrides } from "../sheets/overrides";
+import { matchRoster, readRoster, type Enrolled, type Roster } from "../sheets/roster";
 import { parsePoints, scaleOf, type Scale } from "./scale";
 
 export interface GradebookOptions {

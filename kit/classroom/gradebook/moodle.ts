@@ -1,9 +1,9 @@
 import escapeHtml from "escape-html";
-import type { Standing } from "../marking/report";
-import { lateCell } from "./canvas";
-import type { Roster } from "./roster";
-import { columnNamed, csvOf } from "./table";
-import { worksheetColumns } from "./worksheet-columns";
+import { csvOf, lateCell } from "../sheets/csv";
+import type { Standing } from "./report";
+import type { Roster } from "../sheets/roster";
+import { columnNamed } from "../sheets/table";
+import { worksheetColumns } from "../sheets/worksheet-columns";
 
 const OUR_COMMENT = "cachelab: ";
 

@@ -1,6 +1,6 @@
 import { findLab, type Lab } from "../../course/labs";
 import { UserError } from "../../services/user-error";
-import { numberIn } from "./table";
+import { numberIn } from "../sheets/table";
 
 /** How labs' scores become the gradebook's grade. */
 export interface Scale {

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Lab } from "../../course/labs";
+import { listOf } from "../../services/text";
 import { grouped } from "../grouped";
 import { answerAt, plainText, type Answer } from "./answer";
 import { isCode, isInSolutions, isOpaque, isTestOrTypes, labOfFile, labOfFolder } from "./file-names";
@@ -29,7 +30,6 @@ export interface FindOptions {
   disregarded?: string[];
 }
 
-const MOST_NAMED = 6;
 const MOST_CANDIDATES = 20;
 
 /** By name, the text of each file in a lab's folder but the answer. */
@@ -39,11 +39,6 @@ const shippedWith = oncePer((lab: Lab): Map<string, string> => {
   );
   return new Map(files.map(({ name }) => [name, plainText(readFileSync(join(lab.folder, name))).trim()]));
 });
-
-export function listOf(paths: string[]): string {
-  const more = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : "";
-  return paths.slice(0, MOST_NAMED).join(", ") + more;
-}
 
 const unsettled = (reason: string): Finding => ({ kind: "unsettled", reason });
 

@@ -2,10 +2,12 @@ import type { Lab } from "../../course/labs";
 import type { Grader } from "../../grading/grader";
 import { isFullyGraded, type LabResult } from "../../rules/result";
 import { filesOf, type Student } from "../class/students";
-import { overridesByStudent, type Override } from "../gradebook/overrides";
+import { digestOf } from "../digest";
+import type { Finding } from "../intake/find-answers";
+import { overridesByStudent, type Override } from "../sheets/overrides";
 import type { Answer } from "../intake/answer";
-import { readSubmission, type Finding } from "../submission";
-import { digestOf, type Outcome, type Run } from "./run";
+import { readSubmission } from "../intake/submission";
+import type { Outcome, Run } from "./run";
 import type { Store } from "./store";
 
 /** Grades students into the store. Code that was graded before, whoever handed it in, is not run again. */

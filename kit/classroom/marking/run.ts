@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Lab } from "../../course/labs";
@@ -6,7 +5,8 @@ import { compileSpec } from "../../grading/compile-spec";
 import type { Grader } from "../../grading/grader";
 import { packageRoot } from "../../services/paths";
 import type { Identity } from "../class/students";
-import type { Override } from "../gradebook/overrides";
+import { digestOf } from "../digest";
+import type { Override } from "../sheets/overrides";
 import type { Shard } from "./shards";
 
 export interface SetLab {
@@ -40,9 +40,6 @@ export interface StudentRecord extends Identity {
   labs: Record<string, Outcome>;
   unmatched: string[];
 }
-
-export const digestOf = (value: unknown): string =>
-  createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
 
 /** esbuild's comments hold paths, which depend on the folder that it was run from. */
 const digestOfBundle = (code: string): string => digestOf(code.replace(/^\s*\/\/ .*$/gm, ""));

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { UserError } from "../../services/user-error";
+import { decisionsIn } from "../sheets/overrides";
 import type { Run } from "./run";
 import { Store, storeFile } from "./store";
 
@@ -27,11 +28,8 @@ const MUST_AGREE: Record<string, (run: Run) => unknown> = {
   "set of labs or version of their checks": ({ labs }) => labs,
   "version of cachelab": ({ kit, build }) => [kit, build],
   class: ({ students }) => students,
-  "set of overrides": (run) => decisionsIn(run),
+  "set of overrides": ({ overrides }) => decisionsIn(overrides),
 };
-
-export const decisionsIn = ({ overrides }: Pick<Run, "overrides">): (string | number | undefined)[][] =>
-  overrides.map(({ student, lab, file, score, reason }) => [student, lab, file, score, reason]);
 
 function withShard<T>(folder: string, use: (shard: Store, run: Run) => T): T {
   if (!existsSync(storeFile(folder)))

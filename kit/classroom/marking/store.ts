@@ -3,6 +3,7 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import type { LabResult } from "../../rules/result";
 import { UserError } from "../../services/user-error";
+import { statementCache, type Prepare } from "../../shop/statement-cache";
 import type { Run, StudentRecord } from "./run";
 
 interface Shelves {
@@ -29,7 +30,7 @@ export class Store {
   /** Emptied by each run. */
   readonly scratch: string;
   private readonly db: Database.Database;
-  private readonly statements = new Map<string, Database.Statement>();
+  private readonly statement: Prepare;
 
   constructor(readonly out: string) {
     this.scratch = join(out, "store", "scratch");
@@ -51,6 +52,7 @@ export class Store {
         throw new UserError(`Another cachelab is at work in ${out}. Let it finish, or use another --out.`);
       throw new UserError(`${storeFile(out)} cannot be used: ${message}`);
     }
+    this.statement = statementCache(this.db);
     rmSync(this.scratch, { recursive: true, force: true });
     mkdirSync(this.scratch);
   }
@@ -68,8 +70,7 @@ export class Store {
   }
 
   get<Shelf extends keyof Shelves>(shelf: Shelf, key: string): Shelves[Shelf] | undefined {
-    const json = this.statement(`SELECT json FROM ${shelf} WHERE key = ?`).pluck().get(key) as
-      string | undefined;
+    const json = this.statement<string>(`SELECT json FROM ${shelf} WHERE key = ?`).pluck().get(key);
     return json === undefined ? undefined : JSON.parse(json);
   }
 
@@ -78,7 +79,7 @@ export class Store {
   }
 
   keys(shelf: keyof Shelves): string[] {
-    return this.statement(`SELECT key FROM ${shelf}`).pluck().all() as string[];
+    return this.statement<string>(`SELECT key FROM ${shelf}`).pluck().all();
   }
 
   remove(shelf: keyof Shelves, key: string): void {
@@ -87,16 +88,11 @@ export class Store {
 
   /** Who handed in each piece of code for this lab. Unchanged starters are left out. */
   ownersOfCode(slug: string): Map<string, string[]> {
-    const sql =
-      "SELECT json ->> (@lab || '.code'), key FROM students WHERE json ->> (@lab || '.isStarter') = 0 ORDER BY key";
-    const owners = new Map<string, string[]>();
-    for (const [code, student] of this.statement(sql)
-      .raw()
-      .iterate({ lab: `$.labs."${slug}"` }) as Iterable<[string, string]>) {
-      if (!owners.has(code)) owners.set(code, []);
-      owners.get(code)!.push(student);
-    }
-    return owners;
+    const rows = this.statement<{ code: string; owners: string }>(
+      `SELECT json ->> (@lab || '.code') AS code, json_group_array(key ORDER BY key) AS owners FROM students
+       WHERE json ->> (@lab || '.isStarter') = 0 GROUP BY code ORDER BY min(key)`,
+    ).all({ lab: `$.labs."${slug}"` });
+    return new Map(rows.map(({ code, owners }) => [code, JSON.parse(owners)]));
   }
 
   /** Forgets who was in the last run. Their results stay, for whoever hands in the same code. */
@@ -107,10 +103,5 @@ export class Store {
   close(): void {
     rmSync(this.scratch, { recursive: true, force: true });
     this.db.close();
-  }
-
-  private statement(sql: string): Database.Statement {
-    if (!this.statements.has(sql)) this.statements.set(sql, this.db.prepare(sql));
-    return this.statements.get(sql)!;
   }
 }

@@ -1,7 +1,7 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { ZipFile } from "yazl";
-import { digestOf } from "../marking/run";
+import { digestOf } from "../digest";
 import type { ClassRow } from "../pages/class-page";
 import type { Staging } from "./staging";
 

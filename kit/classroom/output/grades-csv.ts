@@ -1,8 +1,7 @@
-import { printable } from "../../timeline/describe";
-import { lateCell } from "../gradebook/canvas";
-import { csvOf } from "../gradebook/table";
-import type { Standing, StudentReport } from "../marking/report";
+import { printable } from "../../services/text";
+import type { Standing, StudentReport } from "../gradebook/report";
 import type { Run } from "../marking/run";
+import { csvOf, lateCell } from "../sheets/csv";
 
 export const gradesHeader = ({ labs }: Run): string =>
   csvOf([["student", "name", "total", "max", "status", ...labs.map(({ slug }) => slug)]]);

@@ -1,6 +1,6 @@
 import { begin } from "xmlbuilder";
 import { replayCommand } from "../../grading/report";
-import type { LabReport, StudentReport } from "../marking/report";
+import type { LabReport, StudentReport } from "../gradebook/report";
 import type { Run } from "../marking/run";
 
 interface TestCase {

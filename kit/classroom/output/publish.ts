@@ -1,10 +1,10 @@
 import type { Lab } from "../../course/labs";
-import { printable } from "../../timeline/describe";
+import { printable } from "../../services/text";
 import { canvasCsv } from "../gradebook/canvas";
 import type { Gradebook } from "../gradebook/gradebook";
 import { moodleCsv } from "../gradebook/moodle";
-import { overridesByStudent } from "../gradebook/overrides";
-import { studentReport, type Standing, type StudentReport } from "../marking/report";
+import { overridesByStudent } from "../sheets/overrides";
+import { studentReport, type Standing, type StudentReport } from "../gradebook/report";
 import type { Run } from "../marking/run";
 import type { Store } from "../marking/store";
 import { classPage, type ClassRow } from "../pages/class-page";

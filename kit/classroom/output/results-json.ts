@@ -1,5 +1,5 @@
 import type { Scale } from "../gradebook/scale";
-import type { LabReport, StudentReport } from "../marking/report";
+import type { LabReport, StudentReport } from "../gradebook/report";
 import type { Run } from "../marking/run";
 
 const RESULTS_VERSION = 1;

@@ -1,5 +1,5 @@
-import { printable } from "../../timeline/describe";
-import { csvOf } from "../gradebook/table";
+import { printable } from "../../services/text";
+import { csvOf } from "../sheets/csv";
 import type { Lead } from "../similarity/leads";
 
 export const SIMILARITY_HEADER: string = csvOf([["lab", "kind", "percent", "student", "other"]]);

@@ -8,7 +8,7 @@ import {
   rmSync,
 } from "node:fs";
 import { join } from "node:path";
-import { digestOf } from "../marking/run";
+import { digestOf } from "../digest";
 import type { Store } from "../marking/store";
 
 const isEditable = (name: string): boolean => name.endsWith(".csv");

@@ -1,7 +1,7 @@
 import type { Chart } from "../../charts/chart";
 import { percentile } from "../../charts/histogram";
-import { printable } from "../../timeline/describe";
-import type { Standing } from "../marking/report";
+import { printable } from "../../services/text";
+import { needsAttention, type Standing } from "../gradebook/report";
 import type { Run } from "../marking/run";
 import type { Store } from "../marking/store";
 import { chartHtml, pageOf, template } from "./page";
@@ -80,9 +80,6 @@ const hardChecks = (tallies: LabTally[]): Hard[] =>
       Array.from(failures, ([check, count]) => ({ slug, check, count, attempts })),
     )
     .sort((a, b) => b.count - a.count);
-
-export const needsAttention = ({ status }: Standing): boolean =>
-  status !== "ok" && status !== "not handed in";
 
 export async function classPage(
   { run, rows: raw, tallies, leadSections }: ClassPage,

@@ -1,8 +1,8 @@
 import escapeHtml from "escape-html";
 import { reportHtml } from "../../grading/report-html";
 import type { CheckResult, LabResult } from "../../rules/result";
-import { printable } from "../../timeline/describe";
-import { scoreText, type LabReport, type StudentReport } from "../marking/report";
+import { printable } from "../../services/text";
+import { scoreText, type LabReport, type StudentReport } from "../gradebook/report";
 import type { Run } from "../marking/run";
 import type { Store } from "../marking/store";
 import { chartHtml, pageOf, template } from "./page";

@@ -1,4 +1,4 @@
-import { listOf } from "../intake/find-answers";
+import { listOf } from "../../services/text";
 import type { LabLeads, Listing } from "../similarity/lab-leads";
 import type { Lead } from "../similarity/leads";
 import { template } from "./page";

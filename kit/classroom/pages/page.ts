@@ -1,7 +1,7 @@
 import { Eta } from "eta";
 import type { Chart } from "../../charts/chart";
 import { chartSvg } from "../../charts/svg";
-import { digestOf } from "../marking/run";
+import { digestOf } from "../digest";
 import type { Store } from "../marking/store";
 
 const eta = new Eta({ autoTrim: false });

@@ -1,4 +1,4 @@
-import type { StudentReport } from "../marking/report";
+import type { StudentReport } from "../gradebook/report";
 import type { SetLab } from "../marking/run";
 
 export interface LabTally extends SetLab {

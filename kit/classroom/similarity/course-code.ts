@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Lab } from "../../course/labs";
-import { listNotebooks, sourceOf, type Notebook } from "../../jupyter/notebook";
+import { listNotebooks } from "../../course/notebooks";
+import { sourceOf, type Notebook } from "../../jupyter/notebook";
 import { runHashes, tokensOf } from "./fingerprints";
 
 const MARKDOWN_CODE = /```\w*\n([^]*?)```|`([^`\n]+)`/g;

@@ -8,7 +8,7 @@ export interface Token {
 }
 
 /** Tokens in a run. Shorter runs turn up in unrelated code. */
-export const RUN_LENGTH = 12;
+const RUN_LENGTH = 12;
 const WINDOW = 4;
 const MOST_TOKENS = 20_000;
 const UNSEEN = /Comment$|^WhiteSpace$|^LineTerminatorSequence$/;

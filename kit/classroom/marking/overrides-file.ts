@@ -3,10 +3,9 @@ import { join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import type { Lab } from "../../course/labs";
 import { UserError } from "../../services/user-error";
-import { decisionsIn } from "../marking/shards";
-import type { Store } from "../marking/store";
-import { OVERRIDE_COLUMNS, readOverrides, type Override } from "./overrides";
-import { csvOf } from "./table";
+import { csvOf } from "../sheets/csv";
+import { decisionsIn, OVERRIDE_COLUMNS, readOverrides, type Override } from "../sheets/overrides";
+import type { Store } from "./store";
 
 export const overridesFile = (out: string): string => join(out, "overrides.csv");
 
@@ -33,8 +32,8 @@ export function keepShardOverrides(
   course: Lab[],
   encoding?: string,
 ): void {
-  const present = decisionsIn({ overrides: overridesFor(store, course, undefined, encoding) });
-  const wanted = decisionsIn({ overrides });
+  const present = decisionsIn(overridesFor(store, course, undefined, encoding));
+  const wanted = decisionsIn(overrides);
   const known = new Set(wanted.map((decision) => JSON.stringify(decision)));
   if (present.some((decision) => !known.has(JSON.stringify(decision))))
     throw new UserError(

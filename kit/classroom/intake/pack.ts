@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { ZipFile } from "yazl";
-import type { Lab } from "../course/labs";
-import { filesOnDisk, LARGEST_FILE_BYTES } from "../sandbox/lab-files";
-import { UserError } from "../services/user-error";
-import { withImports } from "./intake/imports";
+import type { Lab } from "../../course/labs";
+import { filesOnDisk, LARGEST_FILE_BYTES } from "../../sandbox/lab-files";
+import { UserError } from "../../services/user-error";
+import { withImports } from "./imports";
 
 export const PACK_MANIFEST = "cachelab-pack.json";
 const PACK_VERSION = 1;

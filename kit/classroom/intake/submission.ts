@@ -1,20 +1,19 @@
 import { statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename } from "node:path";
-import { listLabs, type Lab } from "../course/labs";
-import { findAnswers, type FindOptions, type Submission } from "./intake/find-answers";
-import { fileOnDisk, filesInFolder } from "./intake/folder";
-import { Refusal } from "./intake/limits";
-import { unpack, type Listing } from "./intake/unpack";
-
-export type { Finding, Submission } from "./intake/find-answers";
+import { listLabs, type Lab } from "../../course/labs";
+import { findAnswers, type FindOptions, type Submission } from "./find-answers";
+import { fileOnDisk, filesInFolder } from "./folder";
+import type { HandedInFile } from "./handed-in-file";
+import { Refusal } from "./limits";
+import { unpack, type Listing } from "./unpack";
 
 export interface ReadOptions extends Partial<FindOptions> {
   /** Where a large zip inside a zip is put while it is read. */
   scratch?: string;
 }
 
-export function* filesAt(path: string): Generator<ReturnType<typeof fileOnDisk>> {
+function* filesAt(path: string): Generator<HandedInFile> {
   if (statSync(path).isDirectory()) yield* filesInFolder(path);
   else yield fileOnDisk(path, basename(path).normalize());
 }

@@ -1,12 +1,11 @@
 import type { LabResult } from "../../rules/result";
-import { printable } from "../../timeline/describe";
+import { listOf, printable } from "../../services/text";
 import type { Identity } from "../class/students";
-import type { Override } from "../gradebook/overrides";
-import type { Enrolled } from "../gradebook/roster";
-import { gradeOf, rounded, type Scale } from "../gradebook/scale";
-import { listOf } from "../intake/find-answers";
-import type { Outcome, SetLab, StudentRecord } from "./run";
-import type { Store } from "./store";
+import type { Override } from "../sheets/overrides";
+import type { Enrolled } from "../sheets/roster";
+import { gradeOf, rounded, type Scale } from "./scale";
+import type { Outcome, SetLab, StudentRecord } from "../marking/run";
+import type { Store } from "../marking/store";
 
 export interface LabReport {
   lab: string;
@@ -87,6 +86,9 @@ function statusOf(labs: LabReport[], unmatched: string[], isOffRoster: boolean):
   if (notes.length > 0) return printable(`check: ${notes.join("; ")}`);
   return labs.every(({ state }) => state === "not handed in") ? "not handed in" : "ok";
 }
+
+export const needsAttention = ({ status }: Standing): boolean =>
+  status !== "ok" && status !== "not handed in";
 
 export const scoreText = ({ state, score, maxScore }: LabReport): string =>
   score === undefined ? state : `${score}/${maxScore}`;

@@ -1,15 +1,7 @@
 import { matchLab, type Lab } from "../../course/labs";
 import { grouped } from "../grouped";
-import {
-  columnNamed,
-  idIn,
-  numberIn,
-  readTable,
-  rowError,
-  type Row,
-  type Table,
-  type TableForm,
-} from "./table";
+import { idIn, type Cell } from "./csv";
+import { columnNamed, numberIn, readTable, rowError, type Row, type Table, type TableForm } from "./table";
 
 /** The instructor's decision: with a lab, its file or its score; without one, a file to disregard. */
 export interface Override {
@@ -99,3 +91,7 @@ export function overridesByStudent(overrides: Override[]): (student: string) => 
   const groups = grouped(overrides, ({ student }) => [student]);
   return (student) => groups.get(student) ?? [];
 }
+
+/** The rows as they would be written, without where they were read. */
+export const decisionsIn = (overrides: Override[]): Cell[][] =>
+  overrides.map(({ student, lab, file, score, reason }) => [student, lab, file, score, reason]);

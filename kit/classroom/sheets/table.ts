@@ -2,8 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
 import Papa from "papaparse";
+import { printable } from "../../services/text";
 import { UserError } from "../../services/user-error";
-import { printable } from "../../timeline/describe";
 
 export interface Row {
   /** As a spreadsheet numbers it. */
@@ -106,19 +106,3 @@ export function readTable(path: string, form: TableForm, encoding: string = "utf
   }
   throw new UserError(`${path} is not ${form.description}.`);
 }
-
-export type Cell = string | number | undefined;
-
-// Moodle writes a lone "-" for a date that is not set.
-const FORMULA = /^(?!-$|-\d+([.,]\d+)?$)(\s*[=+\-@]|[\t\r])/;
-
-/** Text that a spreadsheet would run as a formula gets a leading apostrophe. */
-export const csvOf = (rows: Cell[][]): string =>
-  `${Papa.unparse(rows, { escapeFormulae: FORMULA, newline: "\n" })}\n`;
-
-/** A student's id as it may be copied out of one of our own CSV files. */
-export const idIn = (cell: string): string =>
-  cell
-    .trim()
-    .normalize()
-    .replace(/^'(?=[=+\-@])/, "");

@@ -1,8 +1,8 @@
 import type { Identity } from "../class/students";
 import { UserError } from "../../services/user-error";
+import { idIn } from "./csv";
 import {
   columnNamed,
-  idIn,
   keyOf,
   numberIn,
   readTable,

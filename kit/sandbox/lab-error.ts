@@ -1,0 +1,26 @@
+import { pack } from "./codec";
+import type { SiteOf } from "./sites";
+
+const LONGEST_MESSAGE = 300;
+const LONGEST_NAME = 40;
+
+function messageOf(thrown: unknown): string {
+  if (thrown instanceof Error) return thrown.message;
+  return typeof thrown === "string" ? thrown : JSON.stringify(pack(thrown));
+}
+
+/** Whatever the learner's code threw. */
+export class LabError extends Error {
+  readonly site: string | undefined;
+
+  constructor(thrown: unknown, siteOf: SiteOf) {
+    super(messageOf(thrown).slice(0, LONGEST_MESSAGE));
+    this.name = thrown instanceof Error ? thrown.name.slice(0, LONGEST_NAME) : "Thrown value";
+    this.site = thrown instanceof Error ? siteOf(thrown.stack) : undefined;
+  }
+
+  describe(): string {
+    const hint = this.message === "stack overflow" ? " (endless recursion?)" : "";
+    return `${this.name}: ${this.message}${hint}${this.site ? ` (${this.site})` : ""}`;
+  }
+}

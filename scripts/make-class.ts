@@ -6,7 +6,6 @@ import { Command, Option } from "commander";
 import { findLabs } from "../kit/course/labs";
 import { Grader } from "../kit/grading/grader";
 import { DEFAULT_SEED, parseSeed } from "../kit/grading/seed";
-import { WorkerPool } from "../kit/grading/worker-pool";
 import { surprisesIn } from "./class/compare";
 import { FORMS, makeClass } from "./class/make-class";
 
@@ -26,7 +25,7 @@ void new Command("make-class")
       process.exitCode = surprises.length > 0 ? 1 : 0;
       return;
     }
-    const grader = new Grader(new WorkerPool(availableParallelism()));
+    const grader = new Grader(availableParallelism());
     const { input, expected } = await makeClass(folder, { ...options, labs: findLabs(options.labs) }, grader);
     await grader.close();
     writeFileSync(expectedFile, JSON.stringify(expected));

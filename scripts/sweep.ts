@@ -3,7 +3,6 @@ import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import { findLab, listLabs } from "../kit/course/labs";
 import { Grader } from "../kit/grading/grader";
-import { WorkerPool } from "../kit/grading/worker-pool";
 import { filesOnDisk } from "../kit/sandbox/lab-files";
 import { knownAnswers, surpriseIn } from "./solutions";
 
@@ -13,7 +12,7 @@ async function sweep(): Promise<void> {
     allowPositionals: true,
   });
   const seeds = Array.from({ length: Number(values.seeds) }, (_, index) => index + 1);
-  const grader = new Grader(new WorkerPool(Number(values.workers ?? availableParallelism())));
+  const grader = new Grader(Number(values.workers ?? availableParallelism()));
   for (const lab of positionals.length > 0 ? positionals.map((name) => findLab(name)) : listLabs()) {
     const start = performance.now();
     const answers = knownAnswers(lab);

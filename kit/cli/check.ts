@@ -1,9 +1,8 @@
 import { relative } from "node:path";
 import { findLab, listLabs, type Lab } from "../course/labs";
 import { isUntouched } from "../course/progress";
-import { Grader } from "../grading/grader";
+import { Grader, WORKERS_FOR_ONE_LEARNER } from "../grading/grader";
 import { flagsForFile, reportLines } from "../grading/report";
-import { WorkerPool, WORKERS_FOR_ONE_LEARNER } from "../grading/worker-pool";
 import { hasFullMarks, isFullyGraded, type LabResult } from "../rules/result";
 import { filesOnDisk } from "../sandbox/lab-files";
 import { UserError } from "../services/user-error";
@@ -65,7 +64,7 @@ export async function check(name: string | undefined, flags: CheckFlags): Promis
     throw new UserError("Say which lab the file is for: cachelab check LAB --file FILE");
   const lab = name === undefined ? undefined : findLab(name);
   const workers = lab && !flags.watch ? 1 : WORKERS_FOR_ONE_LEARNER;
-  const grader = new Grader(new WorkerPool(workers));
+  const grader = new Grader(workers);
   if (flags.watch) {
     const { watch } = await import("./watch");
     return watch(lab, flags, (changed) => checkOne(grader, changed, flags));

@@ -1,6 +1,5 @@
 import { listLabs } from "../course/labs";
 import { Grader } from "../grading/grader";
-import { WorkerPool } from "../grading/worker-pool";
 import { findJupyter } from "../jupyter/jupyter-program";
 import { textOf } from "../jupyter/notebook";
 import { filesOnDisk } from "../sandbox/lab-files";
@@ -28,7 +27,7 @@ const redis: Probe = async () => {
 const grading: Probe = async () => {
   if (!findRedis()) throw new Error("It needs Redis.");
   const [lab] = listLabs();
-  const grader = new Grader(new WorkerPool());
+  const grader = new Grader();
   const { checks } = await grader.check(lab, filesOnDisk(lab.starter)).finally(() => grader.close());
   const broken = checks.find(({ coverage }) => !coverage);
   if (broken) throw new Error(`The starter of ${lab.slug} could not be run: ${broken.message}`);

@@ -13,7 +13,6 @@ import { Store } from "../classroom/marking/store";
 import { OUTPUTS, publish, publishShard } from "../classroom/output/publish";
 import { findLabs, listLabs } from "../course/labs";
 import { Grader } from "../grading/grader";
-import { WorkerPool } from "../grading/worker-pool";
 import { counted } from "../services/text";
 import { UserError } from "../services/user-error";
 import { withProgress } from "./class-progress";
@@ -52,7 +51,7 @@ export async function grade(input: string, flags: GradeFlags): Promise<void> {
 
   const opened = await openClass(input, course, flags.out);
   const store = Store.create(flags.out, OUTPUTS);
-  const grader = new Grader(new WorkerPool(jobs));
+  const grader = new Grader(jobs);
   try {
     const run: Run = {
       kit: kitVersion(),

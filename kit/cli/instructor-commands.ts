@@ -53,7 +53,7 @@ export function addInstructorCommands(program: Command): void {
     .command("autograde", { hidden: true })
     .arguments("<submission> <results> <settings>")
     .action(async (submission, results, settings) =>
-      (await import("./gradescope")).autograde(submission, results, settings),
+      (await import("./autograde")).autograde(submission, results, settings),
     );
 
   program

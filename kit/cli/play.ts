@@ -1,7 +1,6 @@
 import { relative } from "node:path";
 import { findLab, type Lab } from "../course/labs";
 import { Grader } from "../grading/grader";
-import { WorkerPool } from "../grading/worker-pool";
 import { loadGame } from "../play/load-game";
 import { Session } from "../play/session";
 import { UserError } from "../services/user-error";
@@ -31,7 +30,7 @@ export async function play(name: string): Promise<void> {
   if (!isInteractive())
     throw new UserError(`play needs a terminal. Without one, write the moves in ${relative(".", lab.file)}.`);
 
-  const grader = new Grader(new WorkerPool(1));
+  const grader = new Grader();
   const session = new Session(lab, puzzles, grader);
   function draw(): void {
     console.clear();

@@ -1,7 +1,6 @@
 import { findLab } from "../course/labs";
 import { Grader } from "../grading/grader";
 import { parseReplayId } from "../grading/replay-id";
-import { WorkerPool } from "../grading/worker-pool";
 import type { CheckResult } from "../rules/result";
 import { filesOnDisk, textOf, type LabFiles } from "../sandbox/lab-files";
 import { printable } from "../services/text";
@@ -72,7 +71,7 @@ export async function replay(name: string, id: string, { file }: { file?: string
   const lab = findLab(name);
   const { rule, seed } = parseReplayId(id);
   const files = filesOnDisk(file ?? lab.file);
-  const grader = new Grader(new WorkerPool());
+  const grader = new Grader();
   const { checks, problem } = await grader
     .check(lab, files, { seed, replayRule: rule })
     .finally(() => grader.close());

@@ -1,9 +1,8 @@
 import { relative } from "node:path";
 import { listLabs, type Lab } from "../course/labs";
 import { isUntouched } from "../course/progress";
-import { Grader } from "../grading/grader";
+import { Grader, WORKERS_FOR_ONE_LEARNER } from "../grading/grader";
 import { DEFAULT_SEED } from "../grading/seed";
-import { WorkerPool, WORKERS_FOR_ONE_LEARNER } from "../grading/worker-pool";
 import { hasFullMarks, type LabResult } from "../rules/result";
 import { checkLabs, summaryLine } from "./check-labs";
 import { paint, print } from "./terminal";
@@ -23,7 +22,7 @@ function lineToPaste(results: [Lab, LabResult][]): string {
 }
 
 export async function status(): Promise<void> {
-  const grader = new Grader(new WorkerPool(WORKERS_FOR_ONE_LEARNER));
+  const grader = new Grader(WORKERS_FOR_ONE_LEARNER);
   const results: [Lab, LabResult][] = [];
   try {
     for await (const entry of checkLabs(grader, listLabs(), DEFAULT_SEED)) {

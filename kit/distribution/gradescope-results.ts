@@ -54,10 +54,6 @@ function testOf(lab: Lab, check: CheckResult, index: number): Test {
   return test(`${Number(lab.number)}.${index + 1}`, title, points, passed, output);
 }
 
-export async function pointsOf(grader: Grader, lab: Lab): Promise<number> {
-  return (await grader.rulesOf(lab)).reduce((sum, { points }) => sum + points, 0);
-}
-
 function wholeLab(lab: Lab, points: number, verdict: string, output: string): Test[] {
   return [test(String(Number(lab.number)), `${lab.slug}: ${verdict}`, points, false, output)];
 }
@@ -99,7 +95,7 @@ export async function* gradescopeResults(
   }
 
   for (const lab of labs)
-    byLab.set(lab, ungraded(lab, await pointsOf(grader, lab), submission.labs[lab.slug]));
+    byLab.set(lab, ungraded(lab, await grader.maxScoreOf(lab), submission.labs[lab.slug]));
   yield soFar();
   for (const lab of labs) {
     const finding = submission.labs[lab.slug];

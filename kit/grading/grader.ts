@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import type { Lab } from "../course/labs";
 import type { Trial } from "../rules/judge";
 import type { CheckResult, LabResult, Verdict } from "../rules/result";
@@ -12,7 +13,10 @@ import type { CompiledSpec, RuleSummary } from "./messages";
 import { replayId } from "./replay-id";
 import { DEFAULT_SEED } from "./seed";
 import { WorkerLost } from "./worker-process";
-import type { WorkerPool } from "./worker-pool";
+import { WorkerPool } from "./worker-pool";
+
+/** Each worker costs a start-up and a Redis, which one learner's labs repay only for a few. */
+export const WORKERS_FOR_ONE_LEARNER: number = Math.min(availableParallelism(), 4);
 
 export interface CheckOptions {
   seed?: number;
@@ -30,11 +34,18 @@ const pointsOf = (rules: RuleSummary[]): number => rules.reduce((sum, { points }
 /** Grades labs. The command line, mocha, notebooks and class grading all come through here. */
 export class Grader {
   private readonly specs = new Map<string, Promise<LoadedSpec>>();
+  private readonly pool: WorkerPool;
 
-  constructor(private readonly pool: WorkerPool) {}
+  constructor(workers: number = 1) {
+    this.pool = new WorkerPool(workers);
+  }
 
   async rulesOf(lab: Lab): Promise<RuleSummary[]> {
     return (await this.load(lab)).rules;
+  }
+
+  async maxScoreOf(lab: Lab): Promise<number> {
+    return pointsOf(await this.rulesOf(lab));
   }
 
   async check(
@@ -85,7 +96,7 @@ export class Grader {
       return { spec, rules: await this.pool.perform({ type: "list", spec }) };
     } catch (error) {
       if (!(error instanceof WorkerLost)) throw error;
-      const cause = /^\w*Error.*/m.exec(error.lastWords)?.[0] ?? error.lastWords.trim();
+      const cause = /^\w*Error.*/m.exec(error.lastWords)?.[0] ?? error.lastWords;
       throw new UserError(
         `The grader did not start. Run \`npm rebuild\`, then \`npx cachelab doctor\`.\n${cause}`,
       );

@@ -1,9 +1,6 @@
-import { availableParallelism } from "node:os";
+import pLimit, { type LimitFunction } from "p-limit";
 import type { Answers, Job } from "./messages";
 import { WorkerLost, WorkerProcess } from "./worker-process";
-
-/** Each worker costs a start-up and a Redis, which one learner's labs repay only for a few. */
-export const WORKERS_FOR_ONE_LEARNER: number = Math.min(availableParallelism(), 4);
 
 interface Slot {
   worker?: Promise<WorkerProcess>;
@@ -13,28 +10,29 @@ interface Slot {
 export class WorkerPool {
   private readonly slots: Slot[];
   private readonly free: Slot[];
-  private readonly waiting: ((slot: Slot) => void)[] = [];
+  private readonly limit: LimitFunction;
 
   /** The workers start at once, and are usually ready by the time the first job is compiled. */
-  constructor(readonly size: number = 1) {
+  constructor(size: number) {
     this.slots = Array.from({ length: size }, () => ({}));
     this.free = [...this.slots];
+    this.limit = pLimit(size);
     for (const slot of this.slots) this.workerIn(slot).catch(() => {});
   }
 
-  async perform<Kind extends Job>(job: Kind): Promise<Answers[Kind["type"]]> {
-    const slot = this.free.pop() ?? (await new Promise<Slot>((resolve) => this.waiting.push(resolve)));
-    try {
-      return await this.attempt(slot, job).catch((error: unknown) => {
+  perform<Kind extends Job>(job: Kind): Promise<Answers[Kind["type"]]> {
+    return this.limit(async () => {
+      const slot = this.free.pop()!;
+      try {
+        return await this.attempt(slot, job);
+      } catch (error) {
         // Something else may have killed it. Only a job that does so twice is to blame.
-        if (error instanceof WorkerLost && error.wasSudden) return this.attempt(slot, job);
+        if (error instanceof WorkerLost && error.wasSudden) return await this.attempt(slot, job);
         throw error;
-      });
-    } finally {
-      const next = this.waiting.shift();
-      if (next) next(slot);
-      else this.free.push(slot);
-    }
+      } finally {
+        this.free.push(slot);
+      }
+    });
   }
 
   async close(): Promise<void> {

@@ -19,13 +19,10 @@ export class WorkerLost extends Error {
 
 /** A worker and its Redis, which live and die together. It takes one job at a time. */
 export class WorkerProcess {
-  private lastWords = "";
-
   private constructor(
     private readonly worker: Supervised,
     private readonly redis: SimulatorRedis,
   ) {
-    worker.child.stderr?.on("data", (chunk) => (this.lastWords = (this.lastWords + chunk).slice(-2000)));
     this.send({ type: "connect", address: redis.address });
     this.keepAlive(false);
   }
@@ -37,7 +34,6 @@ export class WorkerProcess {
       ["--max-old-space-size=400", "--min-semi-space-size=8", script],
       {
         env: { TZ: "UTC", LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH },
-        output: "pipe",
         ipc: true,
       },
     );
@@ -56,7 +52,7 @@ export class WorkerProcess {
     let reject!: (error: Error) => void;
     const promise = new Promise<Answers[Kind["type"]]>((...settlers) => ([resolve, reject] = settlers));
     const lost = (alarm: Alarm, wasSudden: boolean): void =>
-      reject(new WorkerLost(alarm, wasSudden, this.lastWords));
+      reject(new WorkerLost(alarm, wasSudden, this.worker.log()));
     const watchdog = new Watchdog([child.pid!, this.redis.child.pid!], (alarm) => lost(alarm, false));
     const onExit = (): void => lost(CODE_RAN_AWAY, true);
     const onMessage = (message: FromWorker): void => {

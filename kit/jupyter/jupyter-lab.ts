@@ -26,8 +26,6 @@ export interface JupyterLab extends Supervised {
   url: string;
   /** A private page that forwards to `url`, so that a browser's command line need not show the token. */
   redirectFile: string;
-  /** The last of what Jupyter has logged. */
-  log(): string;
 }
 
 const POLL_MS = 25;
@@ -65,13 +63,9 @@ export async function startJupyterLab(options: JupyterLabOptions): Promise<Jupyt
     cwd: root,
     env: { ...process.env, ...folders, JUPYTER_RUNTIME_DIR: runtime, JUPYTER_TOKEN: token },
     folder: runtime,
-    output: "pipe",
   });
 
-  let log = "";
   let running = true;
-  server.child.stdout?.resume();
-  server.child.stderr?.on("data", (chunk: Buffer) => (log = (log + String(chunk)).slice(-2000)));
   void server.ended.then(() => (running = false));
 
   while (running) {
@@ -80,9 +74,9 @@ export async function startJupyterLab(options: JupyterLabOptions): Promise<Jupyt
       const url = `${address}${page}?token=${token}`;
       const redirectFile = join(runtime, "open.html");
       await writeFile(redirectFile, `<meta http-equiv="refresh" content="0;url=${url}">`, { mode: 0o600 });
-      return { ...server, url, redirectFile, log: () => log.trim() };
+      return { ...server, url, redirectFile };
     }
     await sleep(POLL_MS);
   }
-  throw new UserError(`JupyterLab did not start:\n${log.trim()}`);
+  throw new UserError(`JupyterLab did not start:\n${server.log()}`);
 }

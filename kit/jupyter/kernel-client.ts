@@ -51,15 +51,11 @@ export class KernelClient {
     writeFileSync(join(folder, "kernel.json"), JSON.stringify(connection));
     const [command, ...args] = kernelCommand(join(folder, "kernel.json"));
     const env = { ...process.env, JPY_PARENT_PID: String(process.pid) };
-    this.process = supervise(command, args, { cwd, env, folder, output: "pipe" });
-
-    let log = "";
-    this.process.child.stdout?.resume();
-    this.process.child.stderr?.on("data", (chunk: Buffer) => (log = (log + String(chunk)).slice(-2000)));
+    this.process = supervise(command, args, { cwd, env, folder });
     this.died = this.process.ended.then(() => {
       this.shell.close();
       this.iopub.close();
-      throw new Error(`The kernel ended.\n${log}`.trim());
+      throw new Error(`The kernel ended.\n${this.process.log()}`.trim());
     });
     this.died.catch(() => {});
 

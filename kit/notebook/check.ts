@@ -5,7 +5,6 @@ import { Grader } from "../grading/grader";
 import { flagsForFile, reportLines } from "../grading/report";
 import { reportHtml } from "../grading/report-html";
 import { DEFAULT_SEED } from "../grading/seed";
-import { WorkerPool } from "../grading/worker-pool";
 import { hasFullMarks, type LabResult } from "../rules/result";
 import { filesOnDisk } from "../sandbox/lab-files";
 import { courseRoot } from "../services/paths";
@@ -32,7 +31,7 @@ export async function check(
   const lab = findLab(name);
   const path = resolve(courseRoot(), file ?? lab.file);
   const files = filesOnDisk(path);
-  grader ??= new Grader(new WorkerPool());
+  grader ??= new Grader();
   const result = await grader.check(lab, files, { seed });
 
   const options = { replayFlags: flagsForFile(file) };

@@ -1,4 +1,5 @@
 import type { Connection } from "mysql2/promise";
+import pLimit from "p-limit";
 import { findMariaDb, startMariaDbServer } from "../services/mariadb-server";
 import { UserError } from "../services/user-error";
 import { catalogueProduct } from "../shop/open-shop";
@@ -30,7 +31,7 @@ const HOW_TO_INSTALL = `This part needs the MariaDB server, and there is no mari
 Then run this cell again. cachelab starts a copy of its own, so the system's service may stay off.`;
 
 let closePrevious = async (): Promise<void> => {};
-let connecting: Promise<unknown> = Promise.resolve();
+const inTurn = pLimit(1);
 
 async function stockShop(sql: Connection): Promise<void> {
   await sql.query("CREATE DATABASE shop");
@@ -75,7 +76,5 @@ export async function connectMariaDb({ program = findMariaDb() }: MariaDbOptions
     console.log(`Skipped. ${HOW_TO_INSTALL}`);
     return undefined;
   }
-  const connection = connecting.then(() => replaceServer(program));
-  connecting = connection.catch(() => {});
-  return connection;
+  return inTurn(replaceServer, program);
 }

@@ -1,5 +1,6 @@
 import type { Database } from "better-sqlite3";
 import { Redis } from "ioredis";
+import pLimit from "p-limit";
 import { startRedisServer } from "../services/redis-server";
 import { openShop } from "../shop/open-shop";
 import { track } from "./track";
@@ -18,7 +19,7 @@ export interface ConnectOptions {
 const RECONNECT_MS = 50;
 
 let closePrevious = async (): Promise<void> => {};
-let connecting: Promise<unknown> = Promise.resolve();
+const inTurn = pLimit(1);
 
 async function replaceConnection({ products = 100 }: ConnectOptions): Promise<Connection> {
   // Both are made first, so that a failure leaves the previous connection working.
@@ -50,7 +51,5 @@ async function replaceConnection({ products = 100 }: ConnectOptions): Promise<Co
 
 /** Gives an empty Redis and a fresh shop database, and closes those that the last call gave. */
 export function connect(options: ConnectOptions = {}): Promise<Connection> {
-  const connection = connecting.then(() => replaceConnection(options));
-  connecting = connection.catch(() => {});
-  return connection;
+  return inTurn(replaceConnection, options);
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { Cluster, Redis, type RedisOptions } from "ioredis";
+import { limitFunction } from "p-limit";
 import { LOOPBACK } from "../services/free-port";
 import { startRedisServer, type RedisServer } from "../services/redis-server";
 import { UserError } from "../services/user-error";
@@ -60,17 +61,17 @@ export class RedisGroup {
 /** Makes a function that builds on a new group at each call, having closed the group of the call before. */
 export function oneAtATime<Result>(build: (group: RedisGroup) => Promise<Result>): () => Promise<Result> {
   let group: RedisGroup | undefined;
-  let latest: Promise<unknown> = Promise.resolve();
-
-  async function replace(): Promise<Result> {
-    await group?.close();
-    group = new RedisGroup();
-    try {
-      return await build(group);
-    } catch (error) {
-      await group.close();
-      throw error;
-    }
-  }
-  return () => (latest = latest.then(replace, replace)) as Promise<Result>;
+  return limitFunction(
+    async () => {
+      await group?.close();
+      group = new RedisGroup();
+      try {
+        return await build(group);
+      } catch (error) {
+        await group.close();
+        throw error;
+      }
+    },
+    { concurrency: 1 },
+  );
 }

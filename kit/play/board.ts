@@ -1,4 +1,4 @@
-import type { SimEvent, Snapshot } from "../sim/events";
+import { isStep, type Snapshot } from "../sim/events";
 import { simulate, type Simulation } from "../sim/explore";
 import { describeEvent } from "../timeline/describe";
 import { buildTimeline, type Timeline } from "../timeline/timeline";
@@ -12,9 +12,6 @@ export interface Board {
   nextSteps: Map<string, string>;
   missed: string | undefined;
 }
-
-const isStep = ({ kind, instance }: SimEvent): boolean =>
-  instance !== undefined && (kind === "redis" || kind === "query");
 
 /** Plays the moves from the start, so undoing one needs no machinery. */
 export async function boardAfter(puzzle: Puzzle, moves: readonly string[]): Promise<Board> {

@@ -14,6 +14,8 @@ export interface Script {
 
 const MOST_SCRIPTS_KEPT = 500;
 
+export const sha1 = (text: string): string => createHash("sha1").update(text).digest("hex");
+
 /** The script that a command carries in full, if any. */
 export function sourceIn({ name, args }: RedisCommand): string | undefined {
   if (name === "eval" || name === "eval_ro") return args.length >= 2 ? String(args[0]) : undefined;
@@ -64,9 +66,8 @@ export class Scripts {
   }
 
   private async load(source: string): Promise<void> {
-    const sha = createHash("sha1").update(source).digest("hex");
     const script: Script = {
-      sha,
+      sha: sha1(source),
       lines: source.split("\n").length,
       usesChance: USES_CHANCE.test(source),
       loaded: "",

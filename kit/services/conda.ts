@@ -51,11 +51,7 @@ export async function installPackage(name: string, adviceWithoutConda: string): 
   const place = prefix === statePath("tools", name) ? ".cachelab/tools" : dirname(prefix);
   console.error(`Installing ${pinned} into ${place} (once; needs the network) …`);
   const args = ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "-c", "conda-forge"];
-  const { child, ended } = supervise(manager, [...args, pinned], { output: "pipe" });
-  let log = "";
-  for (const stream of [child.stdout, child.stderr]) {
-    stream?.on("data", (chunk: Buffer) => (log = (log + String(chunk)).slice(-2000)));
-  }
+  const { child, ended, log } = supervise(manager, [...args, pinned]);
   let seconds = 0;
   const progress = setInterval(
     () => console.error(`  still working (${(seconds += PROGRESS_SECONDS)} s)`),
@@ -64,7 +60,7 @@ export async function installPackage(name: string, adviceWithoutConda: string): 
   await ended;
   clearInterval(progress);
   if (child.exitCode !== 0) {
-    throw new UserError(`${log.trim()}\nCould not install ${pinned}. Check the network and try again.`);
+    throw new UserError(`${log()}\nCould not install ${pinned}. Check the network and try again.`);
   }
   writeFileSync(doneMarkOf(name), "");
   return join(prefixOf(name), "bin");

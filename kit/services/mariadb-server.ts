@@ -50,7 +50,6 @@ export async function startMariaDbServer(program: string): Promise<MariaDbServer
     cwd: folder,
     env: { ...process.env, PATH: path, LC_ALL: "C" },
     folder,
-    output: "pipe",
   });
   await untilReady(server, /ready for connections/, "MariaDB");
   return { ...server, socketPath };

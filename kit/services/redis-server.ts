@@ -30,7 +30,6 @@ export async function startRedisServer(options: RedisServerOptions = {}): Promis
     env: { ...process.env, LC_ALL: "C" },
     folder,
     memoryLimitMb,
-    output: "pipe",
   });
 
   await untilReady(server, /Ready to accept connections|Sentinel ID is/, "Redis");

@@ -1,4 +1,4 @@
-import { spawn, type ChildProcess, type IOType } from "node:child_process";
+import { spawn, type ChildProcess } from "node:child_process";
 import type { Socket } from "node:net";
 
 export interface SuperviseOptions {
@@ -8,7 +8,6 @@ export interface SuperviseOptions {
   folder?: string;
   /** Enforced on Linux only. */
   memoryLimitMb?: number;
-  output?: IOType;
   /** Opens Node's message channel to the child. */
   ipc?: boolean;
 }
@@ -18,9 +17,13 @@ export interface Supervised {
   /** Resolves once the process, its children and its folder are gone. */
   ended: Promise<void>;
   stop(): Promise<void>;
+  /** The last of what it has printed. */
+  log(): string;
   /** Whether this child keeps the event loop alive. It does until told otherwise. */
   keepAlive(on: boolean): void;
 }
+
+const LOG_CHARACTERS = 4000;
 
 // The watcher blocks on a pipe whose other end only we hold. However we end, kill -9 included, the
 // pipe closes and the watcher takes down its process group, which is the child and nothing else.
@@ -36,17 +39,21 @@ exec "$@" 3<&-`;
 
 /** Starts a process that cannot outlive this one. */
 export function supervise(command: string, args: string[], options: SuperviseOptions = {}): Supervised {
-  const { cwd, env, folder = "", memoryLimitMb, output = "ignore", ipc } = options;
+  const { cwd, env, folder = "", memoryLimitMb, ipc } = options;
   const limitKb = memoryLimitMb ? String(memoryLimitMb * 1024) : "";
   const child = spawn("/bin/sh", ["-c", GUARD, "cachelab", folder, limitKb, command, ...args], {
     cwd,
     env,
     detached: true,
-    stdio: ["ignore", output, output, "pipe", ...(ipc ? (["ipc"] as const) : [])],
+    stdio: ["ignore", "pipe", "pipe", "pipe", ...(ipc ? (["ipc"] as const) : [])],
   });
   const lifeline = child.stdio[3] as Socket;
   lifeline.on("error", () => {}).resume();
   child.once("exit", () => lifeline.end());
+
+  let log = "";
+  for (const stream of [child.stdout!, child.stderr!])
+    stream.setEncoding("utf8").on("data", (text: string) => (log = (log + text).slice(-LOG_CHARACTERS)));
 
   const exited = new Promise((resolve) => child.once("exit", resolve).once("error", resolve));
   const swept = new Promise((resolve) => lifeline.once("close", resolve));
@@ -65,5 +72,5 @@ export function supervise(command: string, args: string[], options: SuperviseOpt
     return ended;
   }
 
-  return { child, ended, stop, keepAlive };
+  return { child, ended, stop, keepAlive, log: () => log.trim() };
 }

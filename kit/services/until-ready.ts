@@ -1,17 +1,15 @@
 import type { Supervised } from "./supervised";
 import { UserError } from "./user-error";
 
-/** Waits for a server with piped output to print `readyLine`. Rejects with its log if it ends first. */
-export function untilReady(server: Supervised, readyLine: RegExp, name: string): Promise<void> {
+/** Waits for a server to print `readyLine`. Rejects with its log if it ends first. */
+export function untilReady(
+  { child, ended, log }: Supervised,
+  readyLine: RegExp,
+  name: string,
+): Promise<void> {
   return new Promise((resolve, reject) => {
-    let log = "";
-    const read = (chunk: Buffer): void => {
-      log += String(chunk);
-      if (readyLine.test(log)) resolve();
-      log = log.slice(-2000);
-    };
-    server.child.stdout?.on("data", read);
-    server.child.stderr?.on("data", read);
-    void server.ended.then(() => reject(new UserError(`${name} did not start:\n${log.trim()}`)));
+    for (const stream of [child.stdout!, child.stderr!])
+      stream.on("data", (text: string) => (readyLine.test(text) || readyLine.test(log())) && resolve());
+    void ended.then(() => reject(new UserError(`${name} did not start:\n${log()}`)));
   });
 }

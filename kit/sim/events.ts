@@ -36,3 +36,7 @@ export interface SimEvent {
   site?: string;
   snapshot?: Snapshot;
 }
+
+/** Whether an instance's Redis command or query ran. */
+export const isStep = ({ kind, instance }: SimEvent): boolean =>
+  instance !== undefined && (kind === "redis" || kind === "query");

@@ -1,9 +1,10 @@
+import pLimit from "p-limit";
 import { RedisLost } from "../redis/link";
 import { startSimulatorRedis, type SimulatorRedis } from "../redis/start-simulator-redis";
 import { Simulator } from "./simulator";
 
 let started: { server: SimulatorRedis; simulator: Simulator } | undefined;
-let queue: Promise<unknown> = Promise.resolve();
+const inTurn = pLimit(1);
 
 async function borrow<Result>(use: (simulator: Simulator) => Promise<Result>): Promise<Result> {
   if (!started) {
@@ -29,7 +30,5 @@ async function borrow<Result>(use: (simulator: Simulator) => Promise<Result>): P
 
 /** Lends this process's own simulator to one user at a time. Idle, it does not keep the process alive. */
 export function withSimulator<Result>(use: (simulator: Simulator) => Promise<Result>): Promise<Result> {
-  const result = queue.then(() => borrow(use));
-  queue = result.catch(() => {});
-  return result;
+  return inTurn(() => borrow(use));
 }

@@ -1,9 +1,10 @@
 import type { Redis } from "ioredis";
 import { catalogueProduct, stockCatalogue } from "../shop/open-shop";
 import type { Product } from "../shop/types";
-import type { SimEvent } from "./events";
+import { isStep, type SimEvent } from "./events";
+import { fromFactory } from "./from-factory";
 import { handleFor, instanceOf, type Handle } from "./handle";
-import type { Application, Call, Instance, InstanceEnv } from "./instance";
+import type { Call, InstanceEnv } from "./instance";
 import type { Random } from "./random";
 import type { Run } from "./run";
 import type { Actor } from "./step";
@@ -17,14 +18,6 @@ type Results<Calls> = { -readonly [Index in keyof Calls]: Awaited<Calls[Index]> 
 // A call that polls has hundreds of steps, and the later ones only repeat the first.
 const MOST_POINTS_PER_CALL = 40;
 const IN_FLIGHT_MS = 10;
-
-function fromFactory(factory: (env: InstanceEnv) => object, instance: Instance): Application {
-  let functions: Record<string, (...args: unknown[]) => unknown>;
-  instance.enter(() => (functions = factory(instance.env) as typeof functions));
-  return {
-    invoke: (name, args) => new Promise((resolve) => instance.enter(() => resolve(functions[name](...args)))),
-  };
-}
 
 /** What a scenario uses to start instances, pass time, cause faults and look at the result. */
 export class World {
@@ -58,20 +51,12 @@ export class World {
   /** The Redis commands and queries that have run so far: one instance's, or everyone's. */
   steps(of?: Handle): SimEvent[] {
     const name = of && instanceOf(of).name;
-    return this.events.filter(
-      ({ kind, instance }) =>
-        (kind === "redis" || kind === "query") && instance && instance === (name ?? instance),
-    );
+    return this.events.filter((event) => isStep(event) && event.instance === (name ?? event.instance));
   }
 
   /** Starts an instance whose functions come from `factory`. Its state belongs inside the factory. */
   start<Api extends object>(factory: (env: InstanceEnv) => Api, name?: string): Handle<Api> {
-    const { enter } = this.run.settings;
-    const start = (instance: Instance): Application => {
-      if (enter) instance.enter = (callback) => enter(instance, callback);
-      return fromFactory(factory, instance);
-    };
-    return handleFor(this.run.launch(start, name));
+    return handleFor(this.run.launch((instance) => fromFactory(factory, instance, this.run.settings), name));
   }
 
   /** A new id from the seed that no product has. */

@@ -3,7 +3,6 @@ import { labAt } from "../course/labs";
 import { Grader } from "../grading/grader";
 import { failureLines, flagsForFile, scoreLine } from "../grading/report";
 import { DEFAULT_SEED, parseSeed } from "../grading/seed";
-import { WorkerPool } from "../grading/worker-pool";
 import { isFullyGraded, type LabResult } from "../rules/result";
 import type { Spec } from "../rules/rule";
 import { filesOnDisk } from "../sandbox/lab-files";
@@ -25,7 +24,7 @@ export function describeLab({ folder, rules }: Spec): void {
 
     before(async () => {
       try {
-        grader ??= new Grader(new WorkerPool());
+        grader ??= new Grader();
         result = await grader.check(lab, filesOnDisk(file ?? lab.file), {
           seed: seed ? parseSeed(seed) : DEFAULT_SEED,
         });

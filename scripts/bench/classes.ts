@@ -4,7 +4,6 @@ import pidtree from "pidtree";
 import pidusage from "pidusage";
 import { findLab, listLabs, type Lab } from "../../kit/course/labs";
 import { Grader } from "../../kit/grading/grader";
-import { WorkerPool } from "../../kit/grading/worker-pool";
 import { surprisesIn } from "../class/compare";
 import { makeClass } from "../class/make-class";
 import { CLI, finished, report, seconds, startNode, timed } from "./measure";
@@ -23,7 +22,7 @@ async function gradeClass(
   labs: Lab[],
 ): Promise<{ ms: number; peakMb: number }> {
   const folder = mkdtempSync(join(parent, "class-"));
-  const grader = new Grader(new WorkerPool(2));
+  const grader = new Grader(2);
   const { input, expected } = await makeClass(
     folder,
     { students, labs, form: "canvas", accidentEvery: 0 },

@@ -1,11 +1,10 @@
 import { findLab } from "../../kit/course/labs";
-import { Grader } from "../../kit/grading/grader";
-import { WorkerPool, WORKERS_FOR_ONE_LEARNER } from "../../kit/grading/worker-pool";
+import { Grader, WORKERS_FOR_ONE_LEARNER } from "../../kit/grading/grader";
 
 let shared: Grader | undefined;
 
 /** One for all tests. Its workers end with the process. */
-export const grader = () => (shared ??= new Grader(new WorkerPool(WORKERS_FOR_ONE_LEARNER)));
+export const grader = () => (shared ??= new Grader(WORKERS_FOR_ONE_LEARNER));
 
 /** Files held in memory. The first is the entry. */
 export function inMemory(files: Record<string, string | Uint8Array>) {

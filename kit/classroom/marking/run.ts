@@ -52,12 +52,8 @@ export const buildDigest = (): string =>
   );
 
 export async function setLab(lab: Lab, grader: Grader): Promise<SetLab> {
-  const [rules, { code }] = await Promise.all([grader.rulesOf(lab), compileSpec(lab.spec)]);
-  return {
-    slug: lab.slug,
-    maxScore: rules.reduce((sum, { points }) => sum + points, 0),
-    checks: digestOfBundle(code),
-  };
+  const [maxScore, { code }] = await Promise.all([grader.maxScoreOf(lab), compileSpec(lab.spec)]);
+  return { slug: lab.slug, maxScore, checks: digestOfBundle(code) };
 }
 
 export const maxScoresOf = ({ labs }: Run): Record<string, number> =>

@@ -1,0 +1,27 @@
+import { mkdirSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { readSubmission } from "../classroom/intake/submission";
+import { findLabs } from "../course/labs";
+import { gradescopeResults, type AutograderSettings } from "../distribution/gradescope-results";
+import { Grader } from "../grading/grader";
+
+// At ten minutes Gradescope stops the autograder, and gives no points for the labs that were done.
+const TIME_LIMIT_MS = 9 * 60_000;
+
+export async function autograde(upload: string, resultsFile: string, settingsFile: string): Promise<void> {
+  setTimeout(() => process.exit(0), TIME_LIMIT_MS).unref();
+  const settings = JSON.parse(readFileSync(settingsFile, "utf8")) as AutograderSettings;
+  const labs = findLabs(settings.labs.join());
+  const submission = await readSubmission(upload, labs);
+  // One worker, whatever the number of cores that the container sees: it has 768 MB.
+  const grader = new Grader();
+  mkdirSync(dirname(resultsFile), { recursive: true });
+  try {
+    for await (const results of gradescopeResults(grader, labs, submission, settings)) {
+      await writeFileAtomic(resultsFile, JSON.stringify(results, null, 2));
+    }
+  } finally {
+    await grader.close();
+  }
+}

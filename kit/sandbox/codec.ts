@@ -12,6 +12,7 @@ const tag = (kind: string, value?: unknown): object => ({ $: kind, v: value });
 export function pack(value: unknown, functions?: Functions): unknown {
   const type = typeof value;
   if (type === "string" || type === "boolean" || value === null) return value;
+  // -0 arrives as 0, or a check that wants 0 would fail on Math.ceil(-0.2).
   if (type === "number") return Number.isFinite(value) ? value : tag("number", String(value));
   if (Array.isArray(value)) {
     const items = [];

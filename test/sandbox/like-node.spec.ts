@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { transformSync } from "esbuild";
+import fc from "fast-check";
 import { Redis } from "ioredis";
 import { startRedisServer } from "../../kit/services/redis-server";
 import { runSandboxed } from "../support/sandboxed";
@@ -70,6 +71,39 @@ const BODIES = {
     const copy = structuredClone(original); return [copy, copy.map !== original.map, [3, 1].toSorted(), "\\0 \\ud83d\\ude00"];`,
 };
 
+// The source of a promise, in which A and B stand for further ones and # for its own number.
+const LEAVES = [
+  "Promise.resolve(#)",
+  "Promise.reject(#)",
+  "(async () => #)()",
+  "(async () => { await 0; throw #; })()",
+  "Promise.resolve({ then: (ok, fail) => { ok(note(#)); fail(); } })",
+  "new Promise((ok) => queueMicrotask(() => ok(note(#))))",
+];
+const BRANCHES = [
+  "A.then(note)",
+  "A.then(() => B)",
+  "A.catch(() => B)",
+  "A.finally(() => note(#))",
+  "A.finally(() => B)",
+  "A.then(null, 1)",
+  "(async () => A)()",
+  "(async () => note(await A))()",
+  "(async () => { try { return await A; } finally { note(await B); } })()",
+  "new Promise((ok) => ok(A))",
+  "Promise.all([A, B, 1])",
+  "Promise.race([A, B])",
+  "Promise.any([A, B])",
+  "Promise.allSettled([A, B])",
+];
+const nested = (depth) =>
+  depth === 0
+    ? fc.constantFrom(...LEAVES)
+    : fc
+        .tuple(fc.constantFrom(...BRANCHES), nested(depth - 1), nested(depth - 1))
+        .map(([source, A, B]) => source.replace(/\b[AB]\b/g, (name) => ({ A, B })[name]));
+const anyPromise = fc.oneof(...[0, 1, 2, 3].map(nested));
+
 describe("lab code behaves as in Node", () => {
   let server;
   let redis;
@@ -82,18 +116,34 @@ describe("lab code behaves as in Node", () => {
     await server.stop();
   });
 
+  async function assertLikeNode(body) {
+    const code = `${IMPORTS}\nexport async function run({ redis }) {${body}\n}`;
+    const module = { exports: {} as any };
+    new Function("module", "require", transformSync(code, { format: "cjs", loader: "ts" }).code)(
+      module,
+      require,
+    );
+    await redis.flushall();
+    assert.deepEqual(await runSandboxed(code), await module.exports.run({ redis }));
+  }
+
   for (const [name, body] of Object.entries(BODIES)) {
     it(name, async () => {
-      const code = `${IMPORTS}\nexport async function run({ redis }) {${body}\n}`;
-      const module = { exports: {} as any };
-      new Function("module", "require", transformSync(code, { format: "cjs", loader: "ts" }).code)(
-        module,
-        require,
-      );
-      await redis.flushall();
-      assert.deepEqual(await runSandboxed(code), await module.exports.run({ redis }));
+      await assertLikeNode(body);
     });
   }
+
+  it("promise callbacks run in Node's order, and with its outcomes", async () => {
+    await fc.assert(
+      fc.asyncProperty(fc.array(anyPromise, { minLength: 4, maxLength: 8 }), (promises) =>
+        assertLikeNode(`
+          const log = []; const note = (value) => (log.push(value), value);
+          const promises = [${promises.map((promise, index) => promise.replaceAll("#", String(index)))}];
+          return [await Promise.all(promises.map((promise, at) => promise.then((value) => note([at, value]), () => note([at])))), log];`),
+      ),
+      { seed: 1, numRuns: 60 },
+    );
+  });
 
   for (const [name, statement] of Object.entries({
     "a command": "redis.incr()",

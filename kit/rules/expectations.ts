@@ -6,6 +6,8 @@ import type { World } from "../sim/world";
 import { describeValue } from "../timeline/describe";
 
 export const PRODUCT_TTL_MS = 600_000;
+const NEAR_THE_END_MS = 5000;
+const IN_FLIGHT_MS = 20;
 
 export const productKey = (id: number): string => `product:${id}`;
 
@@ -77,6 +79,23 @@ export async function assertHit(
   const value = await read();
   assert.equal(world.db.queries, queriesBefore, `${what} went to the database.`);
   assertRow(value, row, what);
+}
+
+/** Brings the entry near its end, where even code that renews only old entries would, and checks that `hit` does not. */
+export async function assertNotExtended(
+  world: World,
+  id: number,
+  hit: () => Promise<unknown>,
+): Promise<void> {
+  world.note("the entry is near the end of its 600 s");
+  await world.redis.pexpire(productKey(id), NEAR_THE_END_MS);
+  await hit();
+  await world.sleep(IN_FLIGHT_MS);
+  const ttlMs = await world.redis.pttl(productKey(id));
+  assert.ok(
+    ttlMs !== -1 && ttlMs <= NEAR_THE_END_MS,
+    "A hit extended the entry past its 600 s, so a hot row might never be loaded again.",
+  );
 }
 
 /** Lets the entry expire at each point of a read that began while it was cached. The read must still give the row. */

@@ -47,6 +47,10 @@ export class Connection implements Transport {
     private readonly client: Redis,
   ) {}
 
+  get hasSubscribed(): boolean {
+    return this.subscriber !== undefined;
+  }
+
   send(command: RedisCommand | RedisCommand[], settle: (reply: Reply) => void): void {
     const request = describeRequest(command);
     const effect = this.service.faults.take(this.owner, request);

@@ -92,6 +92,16 @@ export class RedisService {
     };
   }
 
+  dropSubscribers(owner: Caller): Lift {
+    const dropped = [...this.connections].filter((each) => each.owner === owner && each.hasSubscribed);
+    const hearAgain = this.messageFaults.add({ on: owner, fail: true });
+    for (const connection of dropped) connection.announce(false);
+    return () => {
+      hearAgain();
+      if (this.outages === 0) for (const connection of dropped) connection.announce(true);
+    };
+  }
+
   expireDueKeys(): Promise<void> | undefined {
     const now = EPOCH_MS + this.stage.scheduler.now;
     if (this.redis.nextDeadline > now) return undefined;

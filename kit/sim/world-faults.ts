@@ -31,6 +31,17 @@ export class WorldFaults {
     };
   }
 
+  /** One instance's subscribed connections drop, and miss their messages. Its others stay. */
+  dropSubscribers(on: Handle): Lift {
+    const instance = instanceOf(on);
+    this.run.record({ kind: "note", instance: instance.name, name: "its subscriber's connection drops" });
+    const lift = this.run.redis.dropSubscribers(instance);
+    return () => {
+      this.run.record({ kind: "note", instance: instance.name, name: "its subscriber is back" });
+      lift();
+    };
+  }
+
   /** Redis loses its keys and scripts, as in a restart. */
   emptyRedis(): void {
     this.run.record({ kind: "note", name: "Redis loses all its data" });

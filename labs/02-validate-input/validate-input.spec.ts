@@ -1,6 +1,7 @@
 import {
   assert,
   assertFreshlyCached,
+  assertNotExtended,
   assertRow,
   lab,
   type LabInstance,
@@ -95,7 +96,7 @@ export default lab<typeof Answer>(__dirname, (rule) => {
       await assertFreshlyCached(world, product, 0);
 
       const queries = world.db.queries;
-      await assertReply(b, client, second(product.id), product);
+      await assertNotExtended(world, product.id, () => assertReply(b, client, second(product.id), product));
       assert.equal(world.db.queries, queries, "A request for a cached row went to the database.");
       await assertReply(a, client, first(world.absentId()), 404);
     },

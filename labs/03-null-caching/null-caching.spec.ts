@@ -2,6 +2,7 @@ import {
   assert,
   assertFreshlyCached,
   assertHit,
+  assertNotExtended,
   assertRejects,
   assertRow,
   assertSurvivesExpiry,
@@ -38,7 +39,9 @@ export default lab<typeof Answer>(__dirname, (rule) => {
 
     await assertFreshlyCached(world, product, start);
     const what = `A read of a cached row named ${JSON.stringify(product.name)}`;
-    await assertHit(world, () => b.getProduct(product.id), product, what);
+    await assertNotExtended(world, product.id, () =>
+      assertHit(world, () => b.getProduct(product.id), product, what),
+    );
     await assertSurvivesExpiry(world, b.getProduct(product.id), product);
   });
 

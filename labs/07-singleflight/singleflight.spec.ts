@@ -2,6 +2,7 @@ import {
   assert,
   assertFreshlyCached,
   assertHit,
+  assertNotExtended,
   assertRejects,
   assertRow,
   lab,
@@ -26,7 +27,9 @@ export default lab<typeof Answer>(__dirname, (rule) => {
     await world.sleep(20);
 
     await assertFreshlyCached(world, product, 0);
-    await assertHit(world, () => b.getProduct(product.id), product, "A read of a cached row");
+    await assertNotExtended(world, product.id, () =>
+      assertHit(world, () => b.getProduct(product.id), product, "A read of a cached row"),
+    );
   });
 
   rule("reads that start together cause one query", { points: 2, showTimeline: true }, async (world) => {

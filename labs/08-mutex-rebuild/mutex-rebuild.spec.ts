@@ -2,6 +2,7 @@ import {
   assert,
   assertFreshlyCached,
   assertHit,
+  assertNotExtended,
   assertRejects,
   assertRow,
   assertSurvivesExpiry,
@@ -19,8 +20,6 @@ type World = LabWorld<typeof Answer>;
 type Options = { lockMs: number; waitMs: number };
 
 const SLACK_MS = 200;
-// Little enough for a design that renews only old entries to renew this one.
-const LAST_MS = 5000;
 
 /** Never a whole number of seconds, and with time to wait out a lock. */
 function optionsAround(world: World, lockMs: number): Options {
@@ -61,14 +60,8 @@ export default lab<typeof Answer>(__dirname, (rule) => {
     await world.sleep(20);
 
     await assertFreshlyCached(world, product, 0);
-    world.note("the entry is near the end of its 600 s");
-    await world.redis.pexpire(productKey(product.id), LAST_MS);
-    await assertHit(world, () => b.getProduct(product.id, options), product, "A read of a cached row");
-    await world.sleep(20);
-    const ttlMs = await world.redis.pttl(productKey(product.id));
-    assert.ok(
-      ttlMs !== -1 && ttlMs <= LAST_MS,
-      "A hit extended the entry past its 600 s, so a hot row might never be loaded again.",
+    await assertNotExtended(world, product.id, () =>
+      assertHit(world, () => b.getProduct(product.id, options), product, "A read of a cached row"),
     );
     await assertSurvivesExpiry(world, b.getProduct(product.id, options), product);
 

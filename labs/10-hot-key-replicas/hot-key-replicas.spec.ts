@@ -74,6 +74,25 @@ function overloadedSlot(slots: number[], { copies }: Options): [slot: number, co
   return commandsPerSlot(slots).find(([, commands]) => commands > (2 * slots.length) / copies);
 }
 
+/** The slots that a burst of reads uses. Only hits count, so a burst that met a cold copy is repeated. */
+async function slotsOfHits(
+  world: World,
+  reader: Instance,
+  row: Product,
+  options: Options,
+): Promise<number[]> {
+  for (let burst = 0; ; burst++) {
+    await world.sleep(20);
+    const [stepsBefore, queriesBefore] = [world.steps().length, world.db.queries];
+    const rows = await Promise.all(
+      Array.from({ length: READS_TO_COUNT }, () => reader.getProduct(row.id, options)),
+    );
+    for (const each of rows) assertRow(each, row, "A hit");
+    if (world.db.queries === queriesBefore || burst === options.copies)
+      return world.steps().slice(stepsBefore).flatMap(slotsOf);
+  }
+}
+
 /** One read in every `copies` is of this row. It stops once the hits have spread, which is soon if they do. */
 async function assertSpreadAmongOtherReads(
   world: World,
@@ -127,15 +146,9 @@ export default lab<typeof Answer>(__dirname, (rule) => {
     const product = world.anyProduct();
     const options = { copies: world.random.int(5, 6) };
     await assertReads(a, product, options, "A read", READS_TO_WARM);
-    await world.sleep(20);
-    const stepsBefore = world.steps().length;
 
-    const rows = await Promise.all(
-      Array.from({ length: READS_TO_COUNT }, () => a.getProduct(product.id, options)),
-    );
+    const slots = await slotsOfHits(world, a, product, options);
 
-    for (const row of rows) assertRow(row, product, "A hit");
-    const slots = world.steps().slice(stepsBefore).flatMap(slotsOf);
     assert.ok(
       slots.length >= READS_TO_COUNT,
       `${READS_TO_COUNT} reads sent only ${slots.length} commands to Redis. Each hit must read a copy.`,

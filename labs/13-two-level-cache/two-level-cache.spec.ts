@@ -2,6 +2,7 @@ import {
   assert,
   assertFreshlyCached,
   assertHit,
+  assertNotExtended,
   assertRow,
   cacheProduct,
   lab,
@@ -64,6 +65,9 @@ export default lab<typeof Answer>(__dirname, (rule) => {
     await world.sleepUntil(localMs / 2);
     await assertInMemory(world, a, product.id, "A's second read");
     await assertInMemory(world, b, product.id, "B's second read");
+
+    await world.sleepUntil(2 * localMs);
+    await assertNotExtended(world, product.id, () => read(world, b, product.id));
   });
 
   rule("memory keeps the maxEntries rows read most recently", { points: 2 }, async (world) => {
@@ -235,8 +239,10 @@ export default lab<typeof Answer>(__dirname, (rule) => {
   rule("no old copy outlasts a dropped connection", { points: 2 }, async (world) => {
     const [a, b] = await startTwo(world);
     const isReplyLate = world.eachOf([false, true]);
-    // Twice, because a connection can drop more than once.
-    for (const product of [world.anyProduct(), world.anyProduct()]) {
+    const dropAll = (): (() => void) => world.faults.redisDown();
+    // A connection can drop more than once, and by itself.
+    for (const drop of [dropAll, dropAll, () => world.faults.dropSubscribers(b)]) {
+      const product = world.anyProduct();
       if (isReplyLate) {
         await cacheProduct(world, product);
         delayReply(world, b, product, 300);
@@ -249,7 +255,7 @@ export default lab<typeof Answer>(__dirname, (rule) => {
       const hearAgain = world.faults.messages({ on: b, fail: true });
       await raisePrice(a, product);
       await world.sleep(5);
-      const repair = world.faults.redisDown();
+      const repair = drop();
       await world.sleep(100);
       hearAgain();
       repair();

@@ -67,6 +67,30 @@ describe("simulated faults", () => {
   );
 
   it(
+    "a subscriber can drop alone",
+    scenario(async (world) => {
+      const heard: string[] = [];
+      const a = world.start(({ redis }) => ({
+        async listen() {
+          const subscriber = redis.duplicate().on("message", (_, text) => heard.push(text));
+          await subscriber.subscribe("news");
+          for (const [name, client] of Object.entries({ redis, subscriber }))
+            for (const event of ["close", "ready"]) client.on(event, () => heard.push(`${name} ${event}`));
+        },
+        publish: (text) => redis.publish("news", text),
+      }));
+      await a.listen();
+      const lift = world.faults.dropSubscribers(a);
+      await a.publish("lost");
+      await world.sleep(5);
+      lift();
+      await a.publish("heard");
+      await world.sleep(5);
+      assert.deepEqual(heard, ["subscriber close", "subscriber ready", "heard"]);
+    }),
+  );
+
+  it(
     "a replica lags",
     scenario(async (world, a) => {
       world.faults.replicaLag(100);

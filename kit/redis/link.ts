@@ -10,6 +10,8 @@ export class RedisLost extends Error {
 /** As it came off the wire: buffers, numbers, null, arrays of those, or an Error. */
 export type Reply = unknown;
 
+const WRITE_BYTES = 8192;
+
 // The simulated client's own Command shapes the reply, so this one must leave it alone.
 class RawCommand extends Command {}
 Object.assign(RawCommand.prototype, { transformReply: (reply: Reply) => reply });
@@ -40,12 +42,14 @@ export class Link {
     return (this.client.sendCommand(new RawCommand(name, args)) as Promise<Reply>).catch(replyErrorAsValue);
   }
 
-  /** Makes everything sent in this tick leave in one write. */
+  /** Makes what is sent in this tick leave in few writes: soon enough for Redis to work while we prepare more. */
   gather(): void {
     const { stream } = this.client;
-    if (!stream || stream.writableCorked) return;
+    if (!stream) return;
+    if (!stream.writableCorked) void Promise.resolve().then(() => stream.uncork());
+    else if (stream.writableLength > WRITE_BYTES) stream.uncork();
+    else return;
     stream.cork();
-    void Promise.resolve().then(() => stream.uncork());
   }
 
   /** For housekeeping whose reply nobody needs. A lost connection shows in the next `send`. */

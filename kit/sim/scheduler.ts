@@ -19,6 +19,8 @@ export interface SchedulerHooks {
 const ROUND_TRIP_MS = 1;
 // Fewer steps than this go one by one, so that a replay shows the state after each.
 const SMALLEST_BATCH = 6;
+// Beyond this, what a batch holds in memory outlives the young generation, and collecting it costs more.
+const LARGEST_BATCH = 1000;
 
 const everyPromiseHasRun = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
 
@@ -186,7 +188,9 @@ export class Scheduler {
 
   private batchSize(): number {
     if (this.interleaving > 0 || this.watchers.size > 0) return 1;
-    const end = this.steps.findIndex((step) => !step.batchable || step.dueAt > this.now);
+    const end = this.steps.findIndex(
+      (step, at) => at === LARGEST_BATCH || !step.batchable || step.dueAt > this.now,
+    );
     const size = end < 0 ? this.steps.length : end;
     return size >= SMALLEST_BATCH ? size : 1;
   }

@@ -11,7 +11,7 @@ import { seeded } from "../../kit/sim/seeded";
 import { withSimulator } from "../../kit/sim/shared-simulator";
 import type { RunResult, Simulator } from "../../kit/sim/simulator";
 import { World } from "../../kit/sim/world";
-import { medianOf, report, seconds, timed } from "./measure";
+import { report, seconds, timed } from "./measure";
 
 const STEPS = 10_000;
 const SETTINGS = { seed: 1, scope: "", limits: { movesPerCall: Infinity, movesPerRun: Infinity } };
@@ -35,15 +35,6 @@ interface Exports {
 
 async function count(redis: Redis, times: number): Promise<void> {
   while (times--) await redis.incr("n");
-}
-
-async function bareRoundTripMs(): Promise<number> {
-  const server = await startRedisServer();
-  const redis = new Redis(server.socketPath);
-  const ms = await medianOf(5, () => timed(() => count(redis, STEPS)));
-  redis.disconnect();
-  await server.stop();
-  return ms / STEPS;
 }
 
 async function play(
@@ -95,52 +86,66 @@ async function jitterExperiment(run: Run, keys: number): Promise<void> {
   if ((await world.redis.dbsize()) > 0) throw new Error("some keys did not expire");
 }
 
+/** The median ratio of two times that take turns, since the speed of a round trip drifts from second to second. */
+async function compare(
+  rounds: number,
+  measure: () => Promise<number>,
+  yardstick: () => Promise<number>,
+): Promise<{ ms: number; yardstickMs: number; ratio: number }> {
+  const pairs = [];
+  while (pairs.length < rounds) {
+    const [yardstickMs, ms] = [await yardstick(), await measure()];
+    pairs.push({ ms, yardstickMs, ratio: ms / yardstickMs });
+  }
+  return pairs.sort((a, b) => a.ratio - b.ratio)[rounds >> 1];
+}
+
 export async function benchSteps(): Promise<void> {
-  const bareMs = await bareRoundTripMs();
-  const trips = (ms: number): string =>
-    `${(ms * 1000).toFixed(0)} µs, ${(ms / bareMs).toFixed(2)} round trips`;
-  report("bare Redis round trip", trips(bareMs));
+  const server = await startRedisServer();
+  const bare = new Redis(server.socketPath);
+  const roundTrip = async (): Promise<number> => (await timed(() => count(bare, STEPS))) / STEPS;
   const program = await compile({ entry: "bench.ts", read: () => Buffer.from(CODE) });
 
+  async function reportStep(what: string, target: number, step: () => Promise<number>): Promise<void> {
+    const { ms, yardstickMs, ratio } = await compare(15, step, roundTrip);
+    const [ours, theirs] = [ms, yardstickMs].map((each) => (each * 1000).toFixed(0));
+    report(
+      `one step of ${what}`,
+      `${ours} µs, ${ratio.toFixed(2)} round trips of ${theirs} µs`,
+      ratio <= target,
+    );
+  }
+
   await withSimulator(async (simulator) => {
-    const sandboxed = {
-      sandbox: new Sandbox(simulator.queryNames),
-      program,
-      siteOf: () => undefined,
-      wantsSites: false,
-    };
+    const sandbox = new Sandbox(simulator.queryNames);
+    const sandboxed = { sandbox, program, siteOf: () => undefined, wantsSites: false };
     const worldOf = (run: Run): LabWorld<Exports> =>
       new LabWorld(run, sandboxed, { charts: [], figures: [] });
     const forget = (): void => {
       simulator.redis.forgetReplies();
-      sandboxed.sandbox.forgetTurns();
+      sandbox.forgetTurns();
     };
-    const time = (times: number, scenario: (run: Run) => Promise<unknown>): Promise<number> =>
-      medianOf(times, () => {
-        forget();
-        return timed(() => play(simulator, scenario));
-      });
+    const time = (scenario: (run: Run) => Promise<unknown>): Promise<number> => {
+      forget();
+      return timed(() => play(simulator, scenario));
+    };
 
-    const plainMs =
-      (await time(5, (run) =>
-        worldOf(run)
-          .start(({ redis }) => ({ go: () => count(redis, STEPS) }))
-          .go(),
-      )) / STEPS;
-    report("one step of a long run, as in a notebook", trips(plainMs), plainMs <= 1.5 * bareMs);
-    const guestMs = (await time(5, (run) => worldOf(run).instance().count(STEPS))) / STEPS;
-    report("one step of a long run, in the sandbox", trips(guestMs), guestMs <= 1.5 * bareMs);
-    const searchMs = await medianOf(21, () => knownAnswerSearch(simulator, worldOf, forget));
-    report("one step of the known-answer search, in the sandbox", trips(searchMs), searchMs <= 3 * bareMs);
-
-    const [small, large] = [
-      await time(3, (run) => jitterExperiment(run, 10_000)),
-      await time(3, (run) => jitterExperiment(run, 100_000)),
-    ];
-    report(
-      "jitter, 100,000 keys against 10,000",
-      `${seconds(large)} / ${seconds(small)} = ${(large / small).toFixed(1)}`,
-      large <= 12 * small,
+    const inNotebook = (run: Run): Promise<void> =>
+      worldOf(run)
+        .start(({ redis }) => ({ go: () => count(redis, STEPS) }))
+        .go();
+    const inSandbox = (run: Run): Promise<void> => worldOf(run).instance().count(STEPS);
+    await reportStep("a long run, as in a notebook", 1.5, async () => (await time(inNotebook)) / STEPS);
+    await reportStep("a long run, in the sandbox", 1.5, async () => (await time(inSandbox)) / STEPS);
+    await reportStep("the known-answer search, in the sandbox", 3, () =>
+      knownAnswerSearch(simulator, worldOf, forget),
     );
+
+    const jitter = (keys: number) => (): Promise<number> => time((run) => jitterExperiment(run, keys));
+    const { ms, yardstickMs, ratio } = await compare(5, jitter(100_000), jitter(10_000));
+    const result = `${seconds(ms)} / ${seconds(yardstickMs)} = ${ratio.toFixed(1)}`;
+    report("jitter, 100,000 keys against 10,000", result, ratio <= 12);
   });
+  bare.disconnect();
+  await server.stop();
 }

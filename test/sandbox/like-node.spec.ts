@@ -139,7 +139,8 @@ describe("lab code behaves as in Node", () => {
         assertLikeNode(`
           const log = []; const note = (value) => (log.push(value), value);
           const promises = [${promises.map((promise, index) => promise.replaceAll("#", String(index)))}];
-          return [await Promise.all(promises.map((promise, at) => promise.then((value) => note([at, value]), () => note([at])))), log];`),
+          await Promise.all(promises.map((promise, at) => promise.then((value) => note([at, value]), () => note([at]))));
+          return JSON.stringify(log);`),
       ),
       { seed: 1, numRuns: 60 },
     );

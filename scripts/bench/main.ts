@@ -2,14 +2,25 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
+import { build } from "esbuild";
+import { statePath } from "../../kit/services/paths";
 import { startRedisServer } from "../../kit/services/redis-server";
 import { benchChecks } from "./checks";
 import { benchHundred, benchScaling, benchWholeCourse } from "./classes";
-import { medianOf, MOCHA, report, seconds, timeNode } from "./measure";
+import { finished, medianOf, MOCHA, report, seconds, startNode, timeNode } from "./measure";
 import { benchStart } from "./start";
-import { benchSteps } from "./steps";
 
 const SLOW_PARTS = ["course", "scaling"];
+
+/** Bundled as the kit is shipped: tsx names every closure that it makes, which would be timed too. */
+async function benchSteps(): Promise<void> {
+  const outfile = statePath("bench-steps.js");
+  const entryPoints = [join(__dirname, "steps.ts")];
+  await build({ entryPoints, outfile, bundle: true, platform: "node", packages: "external" });
+  const child = startNode([outfile]);
+  child.stdout.pipe(process.stdout);
+  await finished(child).finally(() => rmSync(outfile));
+}
 
 async function main(wanted: string[]): Promise<void> {
   const server = await startRedisServer();

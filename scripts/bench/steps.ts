@@ -100,7 +100,7 @@ async function compare(
   return pairs.sort((a, b) => a.ratio - b.ratio)[rounds >> 1];
 }
 
-export async function benchSteps(): Promise<void> {
+async function benchSteps(): Promise<void> {
   const server = await startRedisServer();
   const bare = new Redis(server.socketPath);
   const roundTrip = async (): Promise<number> => (await timed(() => count(bare, STEPS))) / STEPS;
@@ -149,3 +149,5 @@ export async function benchSteps(): Promise<void> {
   bare.disconnect();
   await server.stop();
 }
+
+void benchSteps();

@@ -15,7 +15,7 @@ export async function autograde(upload: string, resultsFile: string, settingsFil
   const labs = findLabs(settings.labs.join());
   const submission = await readSubmission(upload, labs);
   // One worker, whatever the number of cores that the container sees: it has 768 MB.
-  const grader = new Grader();
+  const grader = new Grader(1);
   mkdirSync(dirname(resultsFile), { recursive: true });
   try {
     for await (const results of gradescopeResults(grader, labs, submission, settings)) {

@@ -63,8 +63,7 @@ export async function check(name: string | undefined, flags: CheckFlags): Promis
   if (flags.file && name === undefined)
     throw new UserError("Say which lab the file is for: cachelab check LAB --file FILE");
   const lab = name === undefined ? undefined : findLab(name);
-  const workers = lab && !flags.watch ? 1 : WORKERS_FOR_ONE_LEARNER;
-  const grader = new Grader(workers);
+  const grader = new Grader(lab && !flags.watch ? undefined : WORKERS_FOR_ONE_LEARNER);
   if (flags.watch) {
     const { watch } = await import("./watch");
     return watch(lab, flags, (changed) => checkOne(grader, changed, flags));

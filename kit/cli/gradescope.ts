@@ -21,7 +21,7 @@ export async function gradescope(
   if (!/\.zip$/i.test(zip)) throw new UserError(`Give the file a name that ends in .zip, not ${zip}.`);
   if (existsSync(zip)) throw new UserError(`${zip} exists already. Delete it, or choose another name.`);
   const labs = findLabs(names);
-  const grader = new Grader();
+  const grader = new Grader(1);
   const points = await Promise.all(labs.map((lab) => grader.maxScoreOf(lab))).finally(() => grader.close());
   const contents = await gradescopeZip(courseRoot(), listLabs(), {
     labs: labs.map(({ slug }) => slug),

@@ -36,8 +36,9 @@ export class Grader {
   private readonly specs = new Map<string, Promise<LoadedSpec>>();
   private readonly pool: WorkerPool;
 
-  constructor(workers: number = 1) {
-    this.pool = new WorkerPool(workers);
+  /** With no number it starts one worker, and adds more when checks are slow. */
+  constructor(workers?: number) {
+    this.pool = new WorkerPool(workers ?? 1, workers ?? WORKERS_FOR_ONE_LEARNER);
   }
 
   async rulesOf(lab: Lab): Promise<RuleSummary[]> {

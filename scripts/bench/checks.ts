@@ -51,6 +51,8 @@ export async function benchChecks(cwd: string, baselineMs: number): Promise<void
   watcher.kill();
   const saveMs = percentile(saves, 50);
   report("--watch, save to verdict, median lab", ratio(saveMs), saveMs <= baselineMs / 2);
+  const worstMs = Math.max(...saves);
+  report(`--watch, slowest lab (${labs[saves.indexOf(worstMs)].slug})`, ratio(worstMs));
 
   const folder = labs.find(({ slug }) => slug === medianSlug)!.folder;
   report(`mocha, cold (${medianSlug})`, ratio(await medianOf(3, () => timeNode([MOCHA, folder], { cwd }))));

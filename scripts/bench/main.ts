@@ -7,6 +7,7 @@ import { statePath } from "../../kit/services/paths";
 import { startRedisServer } from "../../kit/services/redis-server";
 import { benchChecks } from "./checks";
 import { benchHundred, benchScaling, benchWholeCourse } from "./classes";
+import { benchCommands } from "./commands";
 import { finished, medianOf, MOCHA, report, seconds, startNode, timeNode } from "./measure";
 import { benchStart } from "./start";
 
@@ -32,6 +33,7 @@ async function main(wanted: string[]): Promise<void> {
 
   const parts: Record<string, (folder: string) => Promise<void>> = {
     checks: (folder) => benchChecks(folder, baselineMs),
+    commands: benchCommands,
     steps: benchSteps,
     start: benchStart,
     hundred: (folder) => benchHundred(folder, runBaseline),

@@ -40,7 +40,7 @@ export async function slides({ out, pdf, run }: SlidesOptions): Promise<void> {
 
   const execute: Execute = async (name, text) => {
     notebooksSeen++;
-    const earlier = earlierRunOf(text);
+    const earlier = earlierRunOf(name, text);
     if (earlier || !run) return earlier;
     const total = pages.filter(({ kind }) => kind === "notebook").length;
     console.error(`Running notebook ${notebooksSeen} of ${total}, ${name} …`);

@@ -14,20 +14,20 @@ function codeOf({ folder, file }: Lab): string[] {
   return paths.filter((path) => /^[^.].*\.ts$/.test(basename(path)) && path !== file).sort();
 }
 
-/** Where a notebook's outputs are kept for as long as it, the kit and the labs' rules stay the same. */
-function keptPath(text: string): string {
+/** A notebook's outputs hold for as long as it, the kit and the labs' rules stay the same. */
+function digestOfInputs(text: string): string {
   const kit = ["index.js", "worker.js"].map((name) => join(packageRoot, "dist", name));
-  const inputs = [...kit, ...listLabs().flatMap(codeOf)];
-  const digest = inputs.reduce(
-    (hash, path) => hash.update(readFileSync(path)),
-    createHash("sha256").update(text),
-  );
-  return statePath("slides", `${digest.digest("hex")}.json`);
+  return [...kit, ...listLabs().flatMap(codeOf)]
+    .reduce((hash, path) => hash.update(readFileSync(path)), createHash("sha256").update(text))
+    .digest("hex");
 }
 
-export function earlierRunOf(text: string): Notebook | undefined {
-  const path = keptPath(text);
-  return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : undefined;
+const keptPath = (name: string): string => statePath("slides", `${name}.json`);
+
+export function earlierRunOf(name: string, text: string): Notebook | undefined {
+  if (!existsSync(keptPath(name))) return undefined;
+  const { inputs, notebook } = JSON.parse(readFileSync(keptPath(name), "utf8"));
+  return inputs === digestOfInputs(text) ? notebook : undefined;
 }
 
 /** Lays out a course in `root` that borrows everything from the real one but the learner's answers. */
@@ -53,7 +53,7 @@ export async function runInCleanCourse(name: string, text: string): Promise<Note
     layOutCourse(root);
     writeFileSync(join(root, "notebooks", name), text);
     const notebook = await runNotebook(join(root, "notebooks", name));
-    await writeFileAtomic(keptPath(text), JSON.stringify(notebook));
+    await writeFileAtomic(keptPath(name), JSON.stringify({ inputs: digestOfInputs(text), notebook }));
     return notebook;
   } finally {
     rmSync(root, { recursive: true, force: true });

@@ -1,6 +1,8 @@
+import { spawn } from "node:child_process";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { findLab } from "../../kit/course/labs";
+import { packageRoot } from "../../kit/services/paths";
 import { knownAnswers } from "../solutions";
 import { CLI, finished, medianOf, report, seconds, startNode, timed } from "./measure";
 
@@ -19,6 +21,12 @@ export async function benchCommands(folder: string): Promise<void> {
   }
 
   const racy = knownAnswers(findLab("cache-aside")).find(({ name }) => name.includes("delete-before-write"))!;
+  const help = (command: string, first: string): Promise<number> =>
+    medianOf(5, () => timed(() => finished(spawn(command, [first, "--help"], { cwd: packageRoot }))));
+  report(
+    "what npx adds to any command",
+    seconds((await help("npx", "cachelab")) - (await help(process.execPath, CLI))),
+  );
   await time("status", () => ["status"]);
   await time("replay", () => ["replay", "cache-aside", "5s1", "--file", racy.file]);
   await time("pack", () => ["pack", "--out", fresh("work.zip")]);

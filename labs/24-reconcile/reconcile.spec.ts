@@ -20,7 +20,9 @@ import {
 } from "./entries";
 import type * as Answer from "./starter";
 
-// A fair sample of 4 from 12 leaves some entry out of this many calls less than once in 10⁹.
+// No multiple of the sample's 4, so that a rotation has to wrap round within one call.
+const ENTRIES = 11;
+// A fair sample of 4 from 11 leaves some entry out of this many calls less than once in 10⁹.
 const MOST_CALLS = 60;
 // More than one SCAN gives, even with COUNT 1000.
 const OTHER_KEYS = 1500;
@@ -116,7 +118,7 @@ export default lab<typeof Answer>(__dirname, (rule) => {
 
   rule("each call checks sampleSize entries, and every entry gets its turn", { points: 2 }, async (world) => {
     const options = anyOptions(world, 4);
-    const stale = await several(12, () => staleEntry(world));
+    const stale = await several(ENTRIES, () => staleEntry(world));
     const unseen = new Set(idsOf(stale));
     const points: [number, number][] = [[0, unseen.size]];
 
@@ -130,7 +132,8 @@ export default lab<typeof Answer>(__dirname, (rule) => {
       const isSample = report.checked === 4 && drifted.length === 4 && new Set(drifted).size === 4;
       assert.ok(
         isSample,
-        `All 12 entries are wrong and sampleSize is 4, but it gave ${JSON.stringify(report)}.`,
+        `All ${ENTRIES} entries are wrong and sampleSize is 4, so each call must check and list 4, ` +
+          `but call ${calls} gave ${JSON.stringify(report)}.`,
       );
       const loaded = world.db.log
         .slice(since)
@@ -145,7 +148,7 @@ export default lab<typeof Answer>(__dirname, (rule) => {
     const series = [{ name: "never checked", points }];
     world.plot({
       kind: "line",
-      title: "Samples of 4 from 12 entries",
+      title: `Samples of 4 from ${ENTRIES} entries`,
       x: "calls",
       y: "entries never checked",
       series,
@@ -153,7 +156,7 @@ export default lab<typeof Answer>(__dirname, (rule) => {
     assert.equal(
       unseen.size,
       0,
-      `After ${MOST_CALLS} calls, ${unseen.size} of 12 entries have never been checked.`,
+      `After ${MOST_CALLS} calls, ${unseen.size} of ${ENTRIES} entries have never been checked.`,
     );
   });
 

@@ -31,7 +31,7 @@ export class WorkerProcess {
     const script = join(packageRoot, "dist", "worker.js");
     const worker = supervise(
       process.execPath,
-      ["--max-old-space-size=400", "--min-semi-space-size=8", script],
+      ["--max-old-space-size=400", "--min-semi-space-size=8", "--stack-size=4000", script],
       {
         env: { TZ: "UTC", LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH },
         ipc: true,

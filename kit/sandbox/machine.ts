@@ -10,6 +10,8 @@ import { PROGRAM_FILE, type HostHelpers } from "./protocol";
 
 const MEMORY_MB = 32;
 const WASM_STACK_BYTES = 5 * 2 ** 20;
+// V8's own stack must be several times this, or it runs out first and the learner's line is lost.
+const GUEST_STACK_BYTES = 512 * 1024;
 const PAGE_BYTES = 4096;
 
 // A tick is 10,000 loop iterations or function calls, so a loop stops at the same place on any machine.
@@ -61,7 +63,7 @@ export class Machine {
       throw new RangeError("out of memory");
     };
     this.context = module.newContext();
-    this.context.runtime.setMaxStackSize(256 * 1024);
+    this.context.runtime.setMaxStackSize(GUEST_STACK_BYTES);
     this.context.runtime.setInterruptHandler(() => this.shouldInterrupt());
 
     const helpers: HostHelpers = {

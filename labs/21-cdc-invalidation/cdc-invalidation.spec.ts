@@ -14,7 +14,8 @@ const AFTER_THE_CALL = "After catchUp resolved";
 // Time for a position that the code saved without waiting.
 const SETTLE_MS = 20;
 // Enough to outlast a loop that is cut off "to be safe", and too short for an entry to expire.
-const BACKLOG = { batches: 1000, stallMs: 300_000 };
+// Many more batches would overflow the sandbox's stack under a generator that calls itself for each.
+const BACKLOG = { batches: 120, stallMs: 300_000 };
 const YEAR_MS = 365 * 24 * 3_600_000;
 
 const anyOptions = (world: World): Answer.CatchUpOptions => ({

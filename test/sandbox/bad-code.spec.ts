@@ -62,6 +62,10 @@ const BREAKDOWNS: Record<string, [statement: string, message: RegExp]> = {
     /stack overflow.*recursion.*mine\.ts:2/,
   ],
   "endless async recursion": ["await onMissing(redis);", /stack overflow/],
+  "endless recursion of an async generator": [
+    "async function* deeper() { yield 1; yield* deeper(); } for await (const _ of deeper()) await redis.ping();",
+    /stack overflow/,
+  ],
   "runaway output": ["while (true) console.log('again');", /runaway output.*mine\.ts:2/],
   "process.exit": ["try { process.exit(0); } catch {}", /process\.exit.*mine\.ts:2/],
   "a thrown error": ["(null as any).price;", /TypeError.*mine\.ts:2/],

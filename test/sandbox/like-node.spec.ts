@@ -66,6 +66,11 @@ const BODIES = {
     await Promise.all([self.then(() => order.push(1)).finally(() => order.push(3)), self.then(() => order.push(2))]);
     return [settled.map(({ status }) => status), order, await Promise.any([late, self]), await outcome(Promise.race([late, sleep(5)])),
       (async () => {})() instanceof Promise, redis.ping() instanceof Promise, Promise.resolve(self) === self];`,
+  "using, and signals that follow others": `
+    const log = []; const open = (name) => ({ [Symbol.dispose]: () => log.push(name), [Symbol.asyncDispose]: async () => log.push(await redis.echo(name)) });
+    { using first = open("sync"); await using second = open("async"); log.push("body"); }
+    const controller = new AbortController(); const either = AbortSignal.any([new AbortController().signal, controller.signal]);
+    log.push(either.aborted); controller.abort("why"); return [log, either.reason, AbortSignal.any([either]).aborted];`,
   values: `
     const original = { map: new Map([[1, new Set([2])]]), date: new Date(5), none: undefined, big: 2n ** 70n, odd: [NaN, -Infinity], $: "x" };
     const copy = structuredClone(original); return [copy, copy.map !== original.map, [3, 1].toSorted(), "\\0 \\ud83d\\ude00"];`,
@@ -119,10 +124,11 @@ describe("lab code behaves as in Node", () => {
   async function assertLikeNode(body) {
     const code = `${IMPORTS}\nexport async function run({ redis }) {${body}\n}`;
     const module = { exports: {} as any };
-    new Function("module", "require", transformSync(code, { format: "cjs", loader: "ts" }).code)(
-      module,
-      require,
-    );
+    new Function(
+      "module",
+      "require",
+      transformSync(code, { format: "cjs", loader: "ts", target: "node20" }).code,
+    )(module, require);
     await redis.flushall();
     assert.deepEqual(await runSandboxed(code), await module.exports.run({ redis }));
   }
@@ -132,6 +138,15 @@ describe("lab code behaves as in Node", () => {
       await assertLikeNode(body);
     });
   }
+
+  it("Array.fromAsync, which Node has from 22", async () => {
+    const code = `export const run = () => Promise.all([
+      Array.fromAsync((async function* () { yield 1; yield 2; })(), async (n, at) => n * 10 + at), Array.fromAsync([Promise.resolve(3), 4])]);`;
+    assert.deepEqual(await runSandboxed(code), [
+      [10, 21],
+      [3, 4],
+    ]);
+  });
 
   it("promise callbacks run in Node's order, and with its outcomes", async () => {
     await fc.assert(

@@ -19,6 +19,15 @@ export class AbortSignal extends Emitter {
     return controller.signal;
   }
 
+  static any(signals: Iterable<AbortSignal>): AbortSignal {
+    const controller = new AbortController();
+    for (const signal of signals) {
+      if (signal.aborted) controller.abort(signal.reason);
+      else signal.once("abort", () => controller.abort(signal.reason));
+    }
+    return controller.signal;
+  }
+
   throwIfAborted(): void {
     if (this.aborted) throw this.reason;
   }

@@ -20,3 +20,19 @@ export function runAsync(self: unknown, args: unknown[] | null, body: Body): Gue
   resume(true, undefined);
   return promise;
 }
+
+/** `Array.fromAsync`, which the engine lacks. */
+export function fromAsync(
+  items: Partial<AsyncIterable<unknown>>,
+  map: (item: unknown, index: number) => unknown = (item) => item,
+): GuestPromise {
+  return runAsync(undefined, null, function* () {
+    const source = items[Symbol.asyncIterator]?.() ?? Array.from(items as Iterable<unknown>).values();
+    const results: unknown[] = [];
+    for (;;) {
+      const { done, value } = (yield source.next()) as IteratorResult<unknown>;
+      if (done) return results;
+      results.push(yield map(yield value, results.length));
+    }
+  });
+}

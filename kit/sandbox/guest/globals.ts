@@ -4,7 +4,7 @@ import { virtualDate } from "../../sim/virtual-date";
 import { pack } from "../codec";
 import { ASYNC_GLOBAL } from "../protocol";
 import { AbortController, AbortSignal } from "./abort";
-import { runAsync } from "./async";
+import { fromAsync, runAsync } from "./async";
 import { GuestBuffer } from "./buffer";
 import { guestConsole } from "./console";
 import { giveUp } from "./host";
@@ -60,6 +60,12 @@ class TextDecoder {
 export function installGlobals(): void {
   Math.random = () => state.random.float();
   performance.timeOrigin = EPOCH_MS;
+  Object.defineProperty(Array, "fromAsync", { value: fromAsync, writable: true });
+  // The symbols that `using` is compiled to look for.
+  Object.assign(Symbol, {
+    dispose: Symbol.for("Symbol.dispose"),
+    asyncDispose: Symbol.for("Symbol.asyncDispose"),
+  });
   Object.assign(globalThis, timers, {
     [ASYNC_GLOBAL]: runAsync,
     global: globalThis,

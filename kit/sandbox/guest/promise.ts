@@ -101,17 +101,16 @@ export function resolve(promise: GuestPromise, value: unknown): void {
 }
 
 function execute(promise: GuestPromise, executor: Executor): void {
+  // Set last, or a stack overflow on the way would leave the promise pending and the error unheard.
   let isDecided = false;
   const reject = (error: unknown): void => {
-    if (isDecided) return;
+    if (!isDecided) settle(promise, false, error);
     isDecided = true;
-    settle(promise, false, error);
   };
   try {
     executor((value) => {
-      if (isDecided) return;
+      if (!isDecided) resolve(promise, value);
       isDecided = true;
-      resolve(promise, value);
     }, reject);
   } catch (error) {
     reject(error);

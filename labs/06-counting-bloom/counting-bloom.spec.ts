@@ -174,17 +174,24 @@ export default lab<typeof Answer>(__dirname, (rule) => {
 
   rule("a full counter never causes a false negative", { points: 3 }, async (world) => {
     const a = world.instance();
-    const filter = anyFilter(world, 400, 3);
-    const [item] = anyItems(world, 1);
+    // Small, so that most neighbours get some of the full counters and some others.
+    const filter = anyFilter(world, 8, 3);
+    const [item, ...neighbours] = anyItems(world, 13);
     const adds = world.random.int(FULL + 2, FULL + 6);
 
     for (let added = 1; added <= adds; added++) {
       await a.add(filter, item);
       await assertFound(a, filter, [item], `after ${added} adds`);
     }
+    for (const neighbour of neighbours) {
+      await a.add(filter, neighbour);
+      await assertFound(a, filter, [neighbour], `after it was added beside the full counters of ${item}`);
+    }
+    await removeAll(a, filter, neighbours);
     for (let removed = 1; removed < adds; removed++) {
       await removeAll(a, filter, [item]);
-      await assertFound(a, filter, [item], `after ${adds} adds and ${removed} removes`);
+      const when = `after ${adds} adds and ${removed} removes, in a filter where other items came and went`;
+      await assertFound(a, filter, [item], when);
     }
   });
 

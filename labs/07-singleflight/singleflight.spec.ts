@@ -162,16 +162,18 @@ export default lab<typeof Answer>(__dirname, (rule) => {
   rule("reads after an update share one new load", { points: 2 }, async (world) => {
     const a = world.instance();
     const product = world.anyProduct();
-    world.faults.query({
-      only: ({ isWrite }) => !isWrite,
-      times: 1,
-      replyDelayMs: 100,
-      fail: world.eachOf([false, true]),
-    });
+    const olderFails = world.eachOf([false, true]);
+    world.faults.query({ only: ({ isWrite }) => !isWrite, times: 1, replyDelayMs: 100, fail: olderFails });
     world.faults.query({ only: ({ isWrite }) => !isWrite, replyDelayMs: 300 });
     const older = a.getProduct(product.id);
     await world.sleep(20);
-    await a.updateProduct(product.id, { price: product.price + 1 });
+    const update = a.updateProduct(product.id, { price: product.price + 1 });
+    await world.ended(update);
+    assert.ok(
+      !olderFails || update.state !== "rejected",
+      "An older load failed, and the update rejected too. It may wait for that load, but must not share its error.",
+    );
+    await update;
 
     const reads = [a.getProduct(product.id)];
     await world.ended(older, 200);

@@ -294,6 +294,11 @@ export default lab<typeof Answer>(__dirname, (rule) => {
         assert.equal(read.state, "rejected", `${who} resolved without the row; it should reject.`);
         assert.ok(read.ms >= ownWaitMs, `${who} gave up after only ${read.ms} ms.`);
       }
+      await world.ended(holder);
+      assert.ok(
+        holder.state !== "rejected" || holder.ms > waitMs + SLACK_MS,
+        `The holder rejected after ${holder.ms} ms, with its query still running. waitMs does not apply to it.`,
+      );
       assertRow(await holder, product, "The holder, to which waitMs does not apply,");
     },
   );

@@ -42,12 +42,14 @@ async function cacheThenChange(
   };
 }
 
-async function assertServedAtOnce(world: World, read: Call, row: Product): Promise<void> {
-  assert.ok(
-    await world.ended(read, SLACK_MS + 1),
-    `A read of a stale row was still waiting after ${SLACK_MS} ms.`,
-  );
-  assertRow(await read, row, "A read of a stale row");
+async function assertServedAtOnce(
+  world: World,
+  read: Call,
+  row: Product,
+  what: string = "A read of a stale row",
+): Promise<void> {
+  assert.ok(await world.ended(read, SLACK_MS + 1), `${what} was still waiting after ${SLACK_MS} ms.`);
+  assertRow(await read, row, what);
 }
 
 /** Unlike `assertHit`, also notices a query that starts just after the read. */
@@ -122,7 +124,12 @@ export default lab<typeof Answer>(__dirname, (rule) => {
       await world.sleepUntil(refreshedAt + world.eachOf([SLACK_MS, options.freshMs - 2 * SLACK_MS]));
       await assertFresh(world, () => a.getProduct(id, options), current, "A read of the refreshed row");
       await world.sleepUntil(refreshedAt + options.keepMs - 2 * SLACK_MS);
-      await assertServedAtOnce(world, b.getProduct(id, options), current);
+      await assertServedAtOnce(
+        world,
+        b.getProduct(id, options),
+        current,
+        `A read ${2 * SLACK_MS} ms before the refreshed row reached keepMs`,
+      );
       await world.sleep(SLACK_MS);
       assert.ok(world.db.queries > 2, "The row went stale a second time, and was not refreshed.");
     },

@@ -179,14 +179,23 @@ export default lab<typeof Answer>(__dirname, (rule) => {
   rule("an update reaches every copy before it resolves", { points: 2 }, async (world) => {
     const [a, b] = world.instances(2);
     const product = world.anyProduct();
-    const options = { copies: world.eachOf([1, 3, 12]) };
-    const reads = 8 * options.copies;
-    await assertReads(b, product, options, "A read", reads);
+    const [copies, readsBefore, readsAfter] = world.eachOf([
+      [1, 8, 8],
+      [3, 24, 24],
+      [12, 96, 96],
+      [12, 3, 24],
+    ]);
+    const options = { copies };
+    await assertReads(b, product, options, "A read", readsBefore);
     world.faults.redis({ on: a, delayMs: 200 });
 
     await a.updateProduct(product.id, { price: product.price + 1 }, options);
 
-    await assertReads(b, repriced(product), options, "A read after the update", reads);
+    const what =
+      readsBefore < copies
+        ? `Only ${readsBefore} reads came before the update, so some of the ${copies} copies may have been missing. A read after it`
+        : "A read after the update";
+    await assertReads(b, repriced(product), options, what, readsAfter);
   });
 
   rule("reads in the middle of an update leave no old copy", { points: 1 }, async (world) => {

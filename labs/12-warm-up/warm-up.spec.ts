@@ -138,8 +138,9 @@ export default lab<typeof Answer>(__dirname, (rule) => {
       if (world.eachOf([false, true])) return assertRefreshOutlastsExpiry(world, options);
       const a = world.instance();
       const [unchanged, changed, fresh] = anyProducts(world, 3);
-      for (const row of [unchanged, changed])
-        await cacheProduct(world, row, (options.aheadSeconds - 3) * 1000);
+      // So near its end that TTL gives 0.
+      await cacheProduct(world, unchanged, 400);
+      await cacheProduct(world, changed, (options.aheadSeconds - 3) * 1000);
       const freshMs = (options.aheadSeconds + 3) * 1000;
       await cacheProduct(world, fresh, freshMs);
       const current = world.db.direct.updateProduct(changed.id, { price: changed.price + 1 });

@@ -72,20 +72,42 @@ export default lab<typeof Answer>(__dirname, (rule) => {
 
   rule("memory keeps the maxEntries rows read most recently", { points: 2 }, async (world) => {
     const maxEntries = world.random.int(3, 6);
-    const [a] = await startTwo(world, { maxEntries });
+    const [localMs, shortMs] = [6000, 300];
+    const [a] = await startTwo(world, { maxEntries, localMs });
     const products = Array.from({ length: maxEntries + 1 }, () => world.anyProduct());
-    if (world.eachOf([false, true])) for (const product of products) await cacheProduct(world, product);
     const [hot, cold, ...rest] = products.map(({ id }) => id);
-    const room = `With maxEntries ${maxEntries},`;
+    const twist = world.eachOf([
+      "",
+      " and misses that overlap",
+      " and an expired copy fetched again",
+    ] as const);
+    const [overlaps, expires] = [
+      twist === " and misses that overlap",
+      twist === " and an expired copy fetched again",
+    ];
+    if (twist)
+      for (const product of products)
+        await cacheProduct(world, product, expires && product.id === hot ? shortMs : undefined);
+    const room = `With maxEntries ${maxEntries}${twist},`;
+    const last = rest.slice(overlaps ? -2 : -1);
 
-    for (const id of [hot, cold, ...rest.slice(0, -1)]) await read(world, a, id);
-    await world.sleep(5);
-    await assertInMemory(world, a, hot, `${room} the first of ${maxEntries} rows`);
-    await read(world, a, rest.at(-1)!);
+    for (const id of [hot, cold, ...rest.slice(0, -last.length)]) await read(world, a, id);
+    await world.sleep(expires ? shortMs + SLACK_MS : 5);
+    if (expires) await read(world, a, hot);
+    else await assertInMemory(world, a, hot, `${room} the row read first`);
+    await Promise.all((overlaps ? [...last, last[1]] : last).map((id) => read(world, a, id)));
 
     for (const id of [hot, ...rest])
       await assertInMemory(world, a, id, `${room} product ${id}, one of the ${maxEntries} read last,`);
     assert.ok(!(await read(world, a, cold)), `${room} ${maxEntries + 1} rows were served from memory.`);
+    if (twist) return;
+
+    // That read pushed the hot row out. Its next copy must not end when the first would have.
+    await world.sleep(0.75 * localMs);
+    await read(world, a, hot);
+    await world.sleep(0.4 * localMs);
+    const again = `Product ${hot} was pushed out and fetched again. Its new copy, under half of localMs old,`;
+    await assertInMemory(world, a, hot, again);
   });
 
   rule("a copy ends after localMs, or sooner with its Redis entry", { points: 1 }, async (world) => {

@@ -1,0 +1,35 @@
+// Mistake: spares a full counter only if the item's other counters are full too.
+// Fails: a full counter never causes a false negative
+import { hash, type Env } from "cachelab";
+
+type Filter = { key: string; counters: number; hashes: number };
+
+const REMOVE = `
+  local function count(at) return redis.call('BITFIELD', KEYS[1], 'GET', 'u4', at)[1] end
+  local lowest = 15
+  for _, at in ipairs(ARGV) do lowest = math.min(lowest, count(at)) end
+  if lowest == 0 then return 0 end
+  for _, at in ipairs(ARGV) do
+    if lowest < 15 then redis.call('BITFIELD', KEYS[1], 'INCRBY', 'u4', at, -1) end
+  end
+  return 1`;
+
+function offsetsOf(item: string, { counters, hashes }: Filter): string[] {
+  const offsets = Array.from({ length: hashes }, (_, seed) => `#${hash(item, seed) % counters}`);
+  return [...new Set(offsets)];
+}
+
+export async function add({ redis }: Env, filter: Filter, item: string): Promise<void> {
+  const raises = offsetsOf(item, filter).flatMap((at) => ["INCRBY", "u4", at, 1]);
+  await redis.call("BITFIELD", filter.key, "OVERFLOW", "SAT", ...raises);
+}
+
+export async function remove({ redis }: Env, filter: Filter, item: string): Promise<boolean> {
+  return (await redis.eval(REMOVE, 1, filter.key, ...offsetsOf(item, filter))) === 1;
+}
+
+export async function mightContain({ redis }: Env, filter: Filter, item: string): Promise<boolean> {
+  const reads = offsetsOf(item, filter).flatMap((at) => ["GET", "u4", at]);
+  const counts = (await redis.call("BITFIELD_RO", filter.key, ...reads)) as number[];
+  return counts.every((count) => count > 0);
+}

@@ -109,7 +109,10 @@ async function build() {
 // npm runs this after an install, before packing a clone, and before every `npx cachelab`. The last hides
 // its output, so there the long install is left to the command.
 async function prepare() {
-  if (fs.existsSync(at("node_modules/.bin/tsx"))) await build();
+  if (process.env.npm_command === "exec" && !buildIsCurrent() && !packagesAreCurrent()) {
+    // Finding no build, the command sets everything up.
+    fs.rmSync(at("dist/cli.js"), { force: true });
+  } else if (fs.existsSync(at("node_modules/.bin/tsx"))) await build();
   else if (process.env.npm_command !== "exec" && hasSource) await setUp();
 }
 

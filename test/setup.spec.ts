@@ -126,6 +126,16 @@ describe("bin/setup.js", () => {
     assert.equal(prepare(), "run --silent build\n");
   });
 
+  it("installs before the next npx command once an update needs other packages", () => {
+    write("node_modules/.bin/tsx", "");
+    write("dist/cli.js", "");
+    write("package-lock.json", lockAt("2"));
+    const later = new Date(Date.now() + 60_000);
+    utimesSync(join(root, "package-lock.json"), later, later);
+    assert.equal(setUp("", [], ["bin/setup.js", "--prepare"]).calls, "");
+    assert.match(setUp("", [], ["bin/cachelab.js", "check"]).calls, /^ci .*\nrun --silent build\n$/);
+  });
+
   it("installs and builds a bare clone that npm is about to pack", () => {
     npmCommand = "install";
     for (const name of ["node_modules", "dist"]) rmSync(join(root, name), { recursive: true });

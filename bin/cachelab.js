@@ -1,11 +1,15 @@
 #!/usr/bin/env node
 const { existsSync } = require("node:fs");
 const { join } = require("node:path");
+const { buildIsCurrent } = require("./setup.js");
 
 const has = (name) => existsSync(join(__dirname, "..", name));
 
+// An old build would judge an updated clone's labs wrongly.
+const isReady = () => has("dist/cli.js") && has("node_modules/.package-lock.json") && buildIsCurrent();
+
 // A clone or a course has a lock file, and sets itself up. An installed package has none.
-if (has("package-lock.json") && !(has("dist/cli.js") && has("node_modules/.package-lock.json"))) {
+if (has("package-lock.json") && !isReady()) {
   const { spawnSync } = require("node:child_process");
   const { status } = spawnSync(process.execPath, [join(__dirname, "setup.js")], { stdio: "inherit" });
   if (status !== 0) process.exit(2);

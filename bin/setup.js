@@ -106,14 +106,12 @@ async function build() {
   await npm(["run", "--silent", "build"], "Building cachelab …", "If you changed kit/, fix or undo that.");
 }
 
-// npm runs this after an install, before packing a clone, and before every `npx cachelab`. The last hides
-// its output, so there the long install is left to the command.
+// npm runs this after an install, before packing a clone, and before some runs of `npx cachelab`. The last
+// hides its output, so there it is all left to the command.
 async function prepare() {
-  if (process.env.npm_command === "exec" && !buildIsCurrent() && !packagesAreCurrent()) {
-    // Finding no build, the command sets everything up.
-    fs.rmSync(at("dist/cli.js"), { force: true });
-  } else if (fs.existsSync(at("node_modules/.bin/tsx"))) await build();
-  else if (process.env.npm_command !== "exec" && hasSource) await setUp();
+  if (process.env.npm_command === "exec") return;
+  if (fs.existsSync(at("node_modules/.bin/tsx"))) await build();
+  else if (hasSource) await setUp();
 }
 
 async function setUp() {
@@ -130,7 +128,11 @@ async function setUp() {
   await build();
 }
 
-(process.argv[2] === "--prepare" ? prepare() : setUp()).catch((error) => {
-  console.error(error.message);
-  process.exit(2);
-});
+module.exports = { buildIsCurrent };
+
+if (require.main === module) {
+  (process.argv[2] === "--prepare" ? prepare() : setUp()).catch((error) => {
+    console.error(error.message);
+    process.exit(2);
+  });
+}

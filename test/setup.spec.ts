@@ -115,25 +115,23 @@ describe("bin/setup.js", () => {
     assert.equal(setUp().calls, "");
   });
 
-  it("builds for npx only when the build is out of date and the packages are there", () => {
+  it("leaves everything to the command under npx, and builds after an install", () => {
     const prepare = () => setUp("", [], ["bin/setup.js", "--prepare"]).calls;
     write("node_modules/.bin/tsx", "");
-    assert.equal(prepare(), "");
     rmSync(join(root, "dist"), { recursive: true });
-    rmSync(join(root, "node_modules/.bin/tsx"));
     assert.equal(prepare(), "");
-    write("node_modules/.bin/tsx", "");
+    npmCommand = "ci";
     assert.equal(prepare(), "run --silent build\n");
   });
 
-  it("installs before the next npx command once an update needs other packages", () => {
-    write("node_modules/.bin/tsx", "");
+  it("installs and builds before the first command after an update, and not otherwise", () => {
+    const check = () => setUp("", [], ["bin/cachelab.js", "check"]).calls;
     write("dist/cli.js", "");
+    assert.equal(check(), "");
     write("package-lock.json", lockAt("2"));
     const later = new Date(Date.now() + 60_000);
     utimesSync(join(root, "package-lock.json"), later, later);
-    assert.equal(setUp("", [], ["bin/setup.js", "--prepare"]).calls, "");
-    assert.match(setUp("", [], ["bin/cachelab.js", "check"]).calls, /^ci .*\nrun --silent build\n$/);
+    assert.match(check(), /^ci .*\nrun --silent build\n$/);
   });
 
   it("installs and builds a bare clone that npm is about to pack", () => {

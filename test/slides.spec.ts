@@ -54,7 +54,8 @@ describe("the built slides", () => {
     await open("decks/1-cache-aside.html", "#3");
     assert.equal(await heading(), "The read path");
     await session.press("Space PageDown ArrowLeft");
-    assert.match(session.page.url(), /#4$/);
+    // From the page itself: Playwright hears of a change of address a moment later.
+    assert.equal(await session.page.evaluate("location.hash"), "#4");
     const note = session.page.getByText("Teach the notation");
     assert.equal(await note.isVisible(), false);
     await session.press("n");

@@ -45,6 +45,10 @@ export class Grader {
     return (await this.load(lab)).rules;
   }
 
+  async specOf(lab: Lab): Promise<CompiledSpec> {
+    return (await this.load(lab)).spec;
+  }
+
   async maxScoreOf(lab: Lab): Promise<number> {
     return pointsOf(await this.rulesOf(lab));
   }

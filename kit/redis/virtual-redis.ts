@@ -83,10 +83,6 @@ export class VirtualRedis {
     for (const { client } of this.links) client.stream?.[on ? "ref" : "unref"]();
   }
 
-  close(): void {
-    for (const { client } of this.links) client.disconnect();
-  }
-
   private loadOwnScripts(): void {
     for (const script of [RUN_COMMAND, SWEEP]) this.main.link.post("script", "load", script);
   }

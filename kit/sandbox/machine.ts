@@ -10,7 +10,7 @@ import { PROGRAM_FILE, type HostHelpers } from "./protocol";
 
 const MEMORY_MB = 32;
 const WASM_STACK_BYTES = 5 * 2 ** 20;
-// V8's own stack must be several times this, or it runs out first and the learner's line is lost.
+// The worker's --stack-size must be several times this, or V8 runs out first and the learner's line is lost.
 const GUEST_STACK_BYTES = 512 * 1024;
 const PAGE_BYTES = 4096;
 

@@ -19,7 +19,7 @@ export const emptyMemory = (): Memory => ({ start: new Map(), charactersLeft: 1_
 export class RememberingMachine {
   /** Undefined once this guest has gone beyond what is remembered. */
   private history: History | undefined;
-  private skipped: string[] = [];
+  private readonly skipped: string[] = [];
   private isLoaded = false;
 
   constructor(
@@ -44,16 +44,15 @@ export class RememberingMachine {
     this.catchUp();
     const said = this.machine.turn(told);
     this.memory.charactersLeft -= told.length + said.length;
-    this.history = history && this.memory.charactersLeft > 0 ? new Map() : undefined;
-    if (this.history)
-      history!.set(said.startsWith(READ_THE_CLOCK) ? told : messages, { said, next: this.history });
+    const next: History | undefined = history && this.memory.charactersLeft > 0 ? new Map() : undefined;
+    if (next) history?.set(said.startsWith(READ_THE_CLOCK) ? told : messages, { said, next });
+    this.history = next;
     return said;
   }
 
   private catchUp(): void {
     if (!this.isLoaded) this.machine.load(this.image);
     this.isLoaded = true;
-    if (this.skipped.length === 0) return;
     for (const told of this.skipped.splice(0)) {
       this.machine.turn(told);
       this.heartbeat();

@@ -59,9 +59,4 @@ export class Simulator {
   abort(error: unknown): void {
     this.current?.scheduler.abort(error);
   }
-
-  close(): void {
-    this.redis.close();
-    this.store.sqlite.close();
-  }
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { textOf } from "../sandbox/lab-files";
 import { courseRoot, packageRoot } from "../services/paths";
 
 /** A file or folder of the course, or the package's own where the course has none. */
@@ -10,7 +10,7 @@ export function sourcePath(path: string): string {
 }
 
 /** Without the byte order mark that some editors add, which would hide a first heading. */
-export const readText = (file: string): string => legacyHookDecode(readFileSync(file), "utf-8");
+export const readText = (file: string): string => textOf(readFileSync(file));
 
 export const readSource = (path: string): string => readText(sourcePath(path));
 

@@ -76,15 +76,11 @@ export default lab<typeof Answer>(__dirname, (rule) => {
     const [a] = await startTwo(world, { maxEntries, localMs });
     const products = Array.from({ length: maxEntries + 1 }, () => world.anyProduct());
     const [hot, cold, ...rest] = products.map(({ id }) => id);
-    const twist = world.eachOf([
-      "",
-      " and misses that overlap",
-      " and an expired copy fetched again",
-    ] as const);
-    const [overlaps, expires] = [
-      twist === " and misses that overlap",
-      twist === " and an expired copy fetched again",
-    ];
+    const { twist, overlaps, expires } = world.eachOf([
+      { twist: "", overlaps: false, expires: false },
+      { twist: " and misses that overlap", overlaps: true, expires: false },
+      { twist: " and an expired copy fetched again", overlaps: false, expires: true },
+    ]);
     if (twist)
       for (const product of products)
         await cacheProduct(world, product, expires && product.id === hot ? shortMs : undefined);

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Lab } from "../../course/labs";
-import { compileSpec } from "../../grading/compile-spec";
 import type { Grader } from "../../grading/grader";
 import { packageRoot } from "../../services/paths";
 import type { Identity } from "../class/students";
@@ -52,7 +51,7 @@ export const buildDigest = (): string =>
   );
 
 export async function setLab(lab: Lab, grader: Grader): Promise<SetLab> {
-  const [maxScore, { code }] = await Promise.all([grader.maxScoreOf(lab), compileSpec(lab.spec)]);
+  const [maxScore, { code }] = await Promise.all([grader.maxScoreOf(lab), grader.specOf(lab)]);
   return { slug: lab.slug, maxScore, checks: digestOfBundle(code) };
 }
 

@@ -1,7 +1,7 @@
 /** What is done once a promise has settled. It must not throw. */
 export type Reaction = (ok: boolean, value: unknown) => void;
 
-/** Flat triples, since an object or a closure for each would double the cost of an `await`. */
+/** Flat triples, so that an `await` makes no object or closure here. */
 let queue: unknown[] = [];
 
 export function enqueue(reaction: Reaction, ok: boolean, value: unknown): void {

@@ -4,6 +4,7 @@ import {
   assertFreshlyCached,
   assertSurvivesExpiry,
   assertHit,
+  assertNotExtended,
   assertRejects,
   assertRow,
   lab,
@@ -50,6 +51,9 @@ export default lab<typeof Answer>(__dirname, (rule) => {
     const current = world.db.direct.updateProduct(product.id, { price: product.price + 1 });
     await world.sleep(ttlMs + 1);
     assertRow(await a.getProduct(product.id), current, "A read after the entry expired");
+
+    await world.sleep(SETTLE_MS);
+    await assertNotExtended(world, product.id, () => b.getProduct(product.id));
   });
 
   rule("a missing row gives null", { points: 1 }, async (world) => {

@@ -74,6 +74,19 @@ function overloadedSlot(slots: number[], { copies }: Options): [slot: number, co
   return commandsPerSlot(slots).find(([, commands]) => commands > (2 * slots.length) / copies);
 }
 
+/** Lets one copy expire before the others. Key names are the learner's, so a copy is known by what it holds. */
+async function expireCopy(world: World, { name }: Product, index: number): Promise<void> {
+  await world.sleep(20);
+  const copies: string[] = [];
+  for (const key of await world.redis.keys("*")) {
+    const held = await world.redis.get(key).catch(() => world.redis.hvals(key).catch(() => []));
+    if (String(held).includes(name)) copies.push(key);
+  }
+  if (index >= copies.length) return;
+  world.note(`${copies[index]} expires`);
+  await world.redis.del(copies[index]);
+}
+
 /** The slots that a burst of reads uses. Only hits count, so a burst that met a cold copy is repeated. */
 async function slotsOfHits(
   world: World,
@@ -179,14 +192,17 @@ export default lab<typeof Answer>(__dirname, (rule) => {
   rule("an update reaches every copy before it resolves", { points: 2 }, async (world) => {
     const [a, b] = world.instances(2);
     const product = world.anyProduct();
-    const [copies, readsBefore, readsAfter] = world.eachOf([
+    const [copies, readsBefore, readsAfter, expiring] = world.eachOf<number[]>([
       [1, 8, 8],
       [3, 24, 24],
       [12, 96, 96],
       [12, 3, 24],
+      [2, 16, 16, 0],
+      [2, 16, 16, 1],
     ]);
     const options = { copies };
     await assertReads(b, product, options, "A read", readsBefore);
+    if (expiring !== undefined) await expireCopy(world, product, expiring);
     world.faults.redis({ on: a, delayMs: 200 });
 
     await a.updateProduct(product.id, { price: product.price + 1 }, options);

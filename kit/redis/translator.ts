@@ -1,9 +1,10 @@
 import { exists, hasFlag } from "@ioredis/commands";
 import commandTable from "@ioredis/commands/built/commands.json";
 import { ReplyError } from "ioredis";
+import { say } from "../services/sentence";
 import { ALLOWED, alternativeTo, SCRIPT_RUNS, USES_CHANCE, VIRTUALISED, type RedisCommand } from "./commands";
 import type { Reply } from "./link";
-import { NotGraded } from "./not-graded";
+import { Unsupported } from "./not-graded";
 import { sha1, sourceIn, type Script, type Scripts } from "./scripts";
 import { RUN_COMMAND } from "./virtual-time-lua";
 
@@ -30,7 +31,13 @@ function hasRightArity({ name, args }: RedisCommand): boolean {
 
 function rejectUnsupported(name: string): void {
   const alternative = alternativeTo(name);
-  if (alternative) throw new NotGraded(`The simulator cannot run ${name.toUpperCase()}. Use ${alternative}.`);
+  if (alternative)
+    throw new Unsupported(
+      say("The simulator cannot run {command}. Use {alternative}.", {
+        command: name.toUpperCase(),
+        alternative,
+      }),
+    );
 }
 
 /** Rewrites simulated code's commands so that they run in virtual time, and draw from the seed. */

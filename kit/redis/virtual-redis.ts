@@ -1,4 +1,5 @@
 import type { RedisCommand } from "./commands";
+import { DUMP_KEYS, keysIn, type StoredKey } from "./key-dump";
 import { Link, type Reply } from "./link";
 import { RememberingLink } from "./remembering-link";
 import { Scripts, sha1 } from "./scripts";
@@ -7,6 +8,7 @@ import { Translator } from "./translator";
 import { RUN_COMMAND, SWEEP } from "./virtual-time-lua";
 
 const SWEEP_SHA = sha1(SWEEP);
+const DUMP_KEYS_SHA = sha1(DUMP_KEYS);
 
 /** A real Redis whose clock stands still until it is told the time. Times are Unix milliseconds. */
 export class VirtualRedis {
@@ -64,6 +66,11 @@ export class VirtualRedis {
     return expired.map(([key, at]) => ({ key: String(key), at }));
   }
 
+  /** Every key as it is now. Commands that are sent before the answer is in do not change it. */
+  async dumpKeys(): Promise<Map<string, StoredKey>> {
+    return keysIn(await this.main.send({ name: "evalsha_ro", args: [DUMP_KEYS_SHA, "0"] }));
+  }
+
   /** A connection of one's own, which WATCH and SUBSCRIBE need. */
   borrowLink(): Link {
     this.main?.goLive();
@@ -84,7 +91,7 @@ export class VirtualRedis {
   }
 
   private loadOwnScripts(): void {
-    for (const script of [RUN_COMMAND, SWEEP]) this.main.link.post("script", "load", script);
+    for (const script of [RUN_COMMAND, SWEEP, DUMP_KEYS]) this.main.link.post("script", "load", script);
   }
 
   private async runTransaction(

@@ -4,8 +4,9 @@ import { REPEATABLE_HANDLERS } from "./repeatable-lua";
 
 // A key's expiry is stored as its virtual deadline plus FAR, about 127 years, so the real clock never
 // reaches it. Database 1 holds an index of deadlines, from which SWEEP deletes the keys that are due.
+export const FAR = 4e12;
 const PREAMBLE = `
-local FAR, NEVER = 4e12, 9e15
+local FAR, NEVER = ${FAR}, 9e15
 local real = redis.pcall
 local seed = tonumber(table.remove(ARGV))
 local now = tonumber(table.remove(ARGV))

@@ -4,6 +4,7 @@ import { LabError } from "../sandbox/lab-error";
 import type { Program } from "../sandbox/program";
 import type { Sandbox } from "../sandbox/sandbox";
 import { siteFinder } from "../sandbox/sites";
+import { say } from "../services/sentence";
 import { printable } from "../services/text";
 import { Breakdown } from "../sim/breakdown";
 import { Diverged, repeat, type Strategy } from "../sim/chooser";
@@ -77,7 +78,9 @@ export async function judge(court: Court, rule: Rule, { program, seed, inDetail 
     });
     if (traced.error || !original.error) return { ...traced, error: original.error && traced.error };
     const lastSite = traced.events.findLast(({ site }) => site)?.site;
-    const error = lastSite ? new Breakdown(`${explain(original.error)} (near ${lastSite})`) : original.error;
+    const error = lastSite
+      ? new Breakdown(say("{text} (near {site})", { text: explain(original.error), site: lastSite }))
+      : original.error;
     return { ...traced, error };
   }
 

@@ -1,4 +1,5 @@
 import { NotGraded } from "../redis/not-graded";
+import { say } from "../services/sentence";
 import { Breakdown } from "../sim/breakdown";
 import type { Application, Instance } from "../sim/instance";
 import { decode, pack, type Functions } from "./codec";
@@ -52,8 +53,10 @@ export class SandboxedApplication implements Application {
       } catch (error) {
         // The one syntax error that the compiler leaves to the engine is a bad regular expression.
         if ((error as Error).name === "SyntaxError")
-          throw new Breakdown(`syntax error: ${(error as Error).message}`);
-        throw new NotGraded(`The sandbox could not start: ${(error as Error).message}`);
+          throw new Breakdown(say("syntax error: {detail}", { detail: (error as Error).message }));
+        throw new NotGraded(
+          say("The sandbox could not start: {detail}", { detail: (error as Error).message }),
+        );
       }
       return () => (instance.state === "ended" ? this.stop() : this.takeTurn());
     });
@@ -88,7 +91,9 @@ export class SandboxedApplication implements Application {
       this.traffic += told.length + said.length;
       if (this.traffic > MOST_TRAFFIC_MB * 2 ** 20) {
         throw new Breakdown(
-          `One instance moved over ${MOST_TRAFFIC_MB} MB of data: something grows without end.`,
+          say("One instance moved over {mb} MB of data: something grows without end.", {
+            mb: MOST_TRAFFIC_MB,
+          }),
         );
       }
       for (const message of decode(said) as FromGuest[]) this.receive(message);
@@ -104,7 +109,7 @@ export class SandboxedApplication implements Application {
     const text = isExplained ? message : `The code broke down: ${message}`;
     this.instance.stage.scheduler.abort(
       new Breakdown(
-        site ? `${text} (near ${site})` : text,
+        site ? say("{text} (near {site})", { text, site }) : say("{text}", { text }),
         error instanceof GuestStopped ? Infinity : undefined,
       ),
     );
@@ -147,7 +152,10 @@ export class SandboxedApplication implements Application {
       }
       case "uncaught":
         throw new Breakdown(
-          `${UNCAUGHT[message[1]]}: ${new LabError(message[2], this.context.siteOf).describe()}`,
+          say("{what}: {error}", {
+            what: UNCAUGHT[message[1]],
+            error: new LabError(message[2], this.context.siteOf).describe(),
+          }),
         );
     }
   }

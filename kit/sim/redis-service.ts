@@ -22,6 +22,8 @@ export class RedisService {
   readonly messageFaults = new FaultList();
   readonly subscribers = new Set<Subscriber>();
   readonly waiters = new Set<Waiter>();
+  /** Told after each step that may have changed the data. */
+  onWrite: (() => void) | undefined;
   private readonly connections = new Set<Connection>();
   private wasWrittenTo = false;
   private outages = 0;
@@ -112,6 +114,7 @@ export class RedisService {
 
   /** After a write, hands out what it published and wakes whoever was blocked on it. */
   propagateWrites(): Promise<void> | undefined {
+    if (this.wasWrittenTo) this.onWrite?.();
     const hasListeners = this.wasWrittenTo && this.subscribers.size + this.waiters.size > 0;
     this.wasWrittenTo = false;
     return hasListeners ? this.serveListeners() : undefined;

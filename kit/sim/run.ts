@@ -1,4 +1,5 @@
 import type { VirtualRedis } from "../redis/virtual-redis";
+import { say } from "../services/sentence";
 import { Breakdown } from "./breakdown";
 import { Chooser, type Strategy } from "./chooser";
 import { DatabaseService } from "./database-service";
@@ -118,28 +119,33 @@ export class Run implements InstanceStage {
     if (moves >= stopAfterMoves) throw new CutShort();
     const isEndless = this.running.size > 0 && moves - this.movesAtProgress > limits.movesPerCall;
     if (isEndless || moves > limits.movesPerRun) {
-      const message = isEndless
-        ? `${this.oldestCall()} never finished: it was still going after ${limits.movesPerCall} steps and timers. ` +
-          "Look for an endless loop, or a wait with no limit."
-        : `The code was still busy after ${limits.movesPerRun} steps and timers. ` +
-          "Look for an endless loop in the background, or a timer that fires far too often.";
-      throw new Breakdown(message, this.movesAtProgress + MOVES_OF_A_LOOP_SHOWN);
+      const reason = isEndless
+        ? say(
+            "{call} on {instance} never finished: it was still going after {moves} steps and timers. Look for an endless loop, or a wait with no limit.",
+            { ...this.oldestCall(), moves: limits.movesPerCall },
+          )
+        : say(
+            "The code was still busy after {moves} steps and timers. Look for an endless loop in the background, or a timer that fires far too often.",
+            { moves: limits.movesPerRun },
+          );
+      throw new Breakdown(reason, this.movesAtProgress + MOVES_OF_A_LOOP_SHOWN);
     }
     return detail === "snapshots" ? this.snapshot() : undefined;
   }
 
-  private oldestCall(): string {
+  private oldestCall(): { call: string; instance: string } {
     const [{ functionName, instance }] = this.running;
-    return `${functionName} on ${instance}`;
+    return { call: functionName, instance };
   }
 
   private stuck(): Error {
-    if (this.running.size === 0) {
-      return new Breakdown("The scenario is waiting for something that never happens in the simulator.");
-    }
+    if (this.running.size === 0)
+      return new Error("The scenario is waiting for something that never happens in the simulator.");
     return new Breakdown(
-      `${this.oldestCall()} never finished: it waits for a promise that never settles, ` +
-        "with no command, query or timer left that could settle it.",
+      say(
+        "{call} on {instance} never finished: it waits for a promise that never settles, with no command, query or timer left that could settle it.",
+        this.oldestCall(),
+      ),
     );
   }
 }

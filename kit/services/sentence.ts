@@ -1,0 +1,37 @@
+/** Whole sentences with `{name}` where a value goes. The text is what a translation is looked up by. */
+export interface Sentence {
+  text: string;
+  values: Record<string, string | number>;
+}
+
+type Names<Text> = Text extends `${string}{${infer Name}}${infer Rest}` ? Name | Names<Rest> : never;
+
+/** One value for each name in the text. A text that is put together at run time does not compile. */
+export type ValuesFor<Text extends string, Value> = string extends Text
+  ? never
+  : [Names<Text>] extends [never]
+    ? []
+    : [values: Record<Names<Text>, Value>];
+
+export function say<Text extends string>(
+  text: Text,
+  ...[values]: ValuesFor<Text, string | number>
+): Sentence {
+  return { text, values: values ?? {} };
+}
+
+export function inEnglish(sentences: readonly Sentence[]): string {
+  const fill = ({ text, values }: Sentence): string =>
+    text.replace(/\{(\w+)\}/g, (placeholder, name: string) => String(values[name] ?? placeholder));
+  return sentences.map(fill).join(" ");
+}
+
+/** An error that a learner will read. */
+export class Explained extends Error {
+  readonly reason: Sentence[];
+
+  constructor(reason: Sentence | Sentence[]) {
+    super(inEnglish([reason].flat()));
+    this.reason = [reason].flat();
+  }
+}

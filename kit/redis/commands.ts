@@ -11,7 +11,7 @@ const words = (text: string): string[] => text.trim().split(/\s+/);
 /** Commands whose answer depends on the clock or on chance. They run through the virtual-time script. */
 export const VIRTUALISED: ReadonlySet<string> = new Set(
   words(`set setex psetex getex expire pexpire expireat pexpireat ttl pttl expiretime pexpiretime time
-    rename renamenx copy keys scan zscan randomkey spop srandmember sinter sunion sdiff
+    rename renamenx copy keys scan hscan sscan zscan randomkey spop srandmember sinter sunion sdiff
     xadd xreadgroup xclaim xautoclaim xpending blpop brpop blmove brpoplpush blmpop bzpopmin bzpopmax bzmpop`),
 );
 
@@ -29,9 +29,9 @@ const PASSED_THROUGH = words(`
   del delex digest unlink exists type touch persist
   get getset getdel getrange setrange setnx mget mset msetnx append strlen incr incrby incrbyfloat decr decrby
   setbit getbit bitcount bitpos bitop bitfield bitfield_ro pfadd pfcount pfmerge
-  hset hsetnx hmset hget hmget hgetall hgetdel hdel hexists hincrby hincrbyfloat hkeys hvals hlen hstrlen hscan
+  hset hsetnx hmset hget hmget hgetall hgetdel hdel hexists hincrby hincrbyfloat hkeys hvals hlen hstrlen
   lpush rpush lpushx rpushx lpop rpop lmpop llen lrange lindex linsert lset lrem ltrim lpos lmove rpoplpush
-  sadd srem scard smembers sismember smismember smove sscan sintercard sinterstore sunionstore sdiffstore
+  sadd srem scard smembers sismember smismember smove sintercard sinterstore sunionstore sdiffstore
   zadd zrem zcard zcount zscore zmscore zincrby zrank zrevrank zpopmin zpopmax zmpop zlexcount
   zrange zrevrange zrangebyscore zrevrangebyscore zrangebylex zrevrangebylex zrangestore
   zremrangebyscore zremrangebyrank zremrangebylex zunion zinter zdiff zunionstore zinterstore zdiffstore

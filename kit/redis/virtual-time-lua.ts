@@ -1,6 +1,7 @@
 import { VIRTUALISED } from "./commands";
 import { STREAM_HANDLERS } from "./stream-lua";
 import { REPEATABLE_HANDLERS } from "./repeatable-lua";
+import { SCAN_HANDLERS } from "./scan-lua";
 
 // A key's expiry is stored as its virtual deadline plus FAR, about 127 years, so the real clock never
 // reaches it. Database 1 holds an index of deadlines, from which SWEEP deletes the keys that are due.
@@ -99,7 +100,7 @@ end`;
 // A script builds its functions anew on every call, so those that few commands need wait until then.
 const RARE_HANDLERS = `
 local RARE = ' ${[...VIRTUALISED].join(" ")} '
-local function addRareHandlers() ${STREAM_HANDLERS} ${REPEATABLE_HANDLERS}
+local function addRareHandlers() ${STREAM_HANDLERS} ${REPEATABLE_HANDLERS} ${SCAN_HANDLERS}
 end`;
 
 const LIBRARY = [PREAMBLE, EXPIRY_HANDLERS, RARE_HANDLERS, DISPATCH].join("\n");

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { Redis } from "ioredis";
 import { startRedisServer } from "../../kit/services/redis-server";
-import { explore, simulate } from "../../kit/sim/explore";
+import { explore } from "../../kit/sim/explore";
+import { onOneInstance } from "../support/one-instance";
 
 const oneOf = fc.constantFrom;
 const key = oneOf("a", "b", "c");
@@ -106,9 +107,6 @@ async function transcript(redis, requests) {
   }
   return lines;
 }
-
-const onOneInstance = async (run) =>
-  (await simulate((world) => world.start((env) => ({ run: () => run(env) })).run())).value;
 
 describe("the simulator's Redis", () => {
   it("answers seeded random command sequences as a plain Redis does", async () => {
@@ -226,28 +224,5 @@ describe("the simulator's Redis", () => {
       return [await idle(), await claim(), await claim(), await idle()];
     });
     assert.deepEqual(seen, [["first", 59_998, 1], 0, 1, ["second", 1, 2]]);
-  });
-
-  it("scans a large sorted set in a repeatable order", async () => {
-    const members = Array.from({ length: 300 }, (_, index) => `m${1000 + index}`);
-    const reply = await onOneInstance(async ({ redis }) => {
-      await redis.zadd("z", ...members.flatMap((member) => [7, member]), 1, "other");
-      return redis.zscan("z", 0, "MATCH", "m*");
-    });
-    assert.deepEqual(reply, ["0", members.flatMap((member) => [member, "7"])]);
-  });
-
-  it("scans every key even while they are being deleted", async () => {
-    const left = await onOneInstance(async ({ redis }) => {
-      for (let id = 0; id < 35; id++) await redis.mset(`p:${id}`, 1, `other:${id}`, 1);
-      let cursor = "0";
-      do {
-        const [next, keys] = await redis.scan(cursor, "MATCH", "p:*");
-        await redis.del(keys);
-        cursor = next;
-      } while (cursor !== "0");
-      return [await redis.keys("p:*"), await redis.dbsize()];
-    });
-    assert.deepEqual(left, [[], 35]);
   });
 });

@@ -1,0 +1,5 @@
+import { simulate } from "../../kit/sim/explore";
+
+/** What `run` gives as the only call of the only instance of a simulation. */
+export const onOneInstance = async (run) =>
+  (await simulate((world) => world.start((env) => ({ run: () => run(env) })).run())).value;

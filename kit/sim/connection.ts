@@ -35,6 +35,8 @@ export function describeRequest(command: RedisCommand | RedisCommand[]): Request
 export class Connection implements Transport {
   /** Set while a slow or blocking command keeps the ones behind it waiting. */
   private backlog: Pending[] | undefined;
+  /** The lane of what comes back, replies and messages alike. The connection is that of its commands. */
+  private readonly inbound = {};
   private watchLink: Link | undefined;
   private subscriber: Subscriber | undefined;
   private hasOwnLink = false;
@@ -120,7 +122,7 @@ export class Connection implements Transport {
       return Buffer.from("OK");
     }
     if (SUBSCRIPTIONS.has(request.name)) {
-      this.subscriber ??= new Subscriber(this.stage, this.service, this.owner, this.client);
+      this.subscriber ??= new Subscriber(this.stage, this.service, this.owner, this.client, this.inbound);
       return this.subscriber.send(command as RedisCommand);
     }
     if (request.name === "watch") this.watchLink ??= this.service.redis.borrowLink();
@@ -132,10 +134,12 @@ export class Connection implements Transport {
     const cancelTimeout = this.stage.scheduler.after(timeoutMs, () => this.endWait?.(null));
     const waiter = { attempt, serve: (reply: Reply) => this.endWait?.(reply) };
     this.service.waiters.add(waiter);
+    this.stage.scheduler.openLane(this.owner, waiter);
     this.endWait = (reply) => {
       this.endWait = undefined;
       cancelTimeout();
       this.service.waiters.delete(waiter);
+      this.stage.scheduler.closeLane(waiter);
       if (this.owner.state !== "ended") this.finish(pending, reply, true);
     };
   }
@@ -158,8 +162,10 @@ export class Connection implements Transport {
     else record("redis", reply, undefined);
     const answer = (): void => {
       const error = effect.loseReply ? new Error("Command timed out") : undefined;
-      if (error || effect.replyDelayMs) record("late-reply", undefined, error);
-      settle(error ?? reply);
+      scheduler.reply(this.owner, this.inbound, this, (wasOvertaken) => {
+        if (error || effect.replyDelayMs || wasOvertaken) record("late-reply", undefined, error);
+        settle(error ?? reply);
+      });
       if (!heldConnection) return;
       const backlog = this.backlog ?? [];
       this.backlog = undefined;

@@ -5,6 +5,7 @@ import { Timers, type Timer } from "./timers";
 
 interface Queued extends Step {
   dueAt: number;
+  isReply?: boolean;
 }
 
 /** What must happen around the scheduler's moves. Each returns a promise only if it has work to do. */
@@ -33,12 +34,18 @@ export class Scheduler {
   interleaving = 0;
   /** How long interleaving may keep a step waiting. */
   maxStallMs = 25;
+  /** While above 0, the scenario may start a call whenever another ends. */
+  chainsOfCalls = 0;
   /** Told after each move, with the actor if it was a step. */
   readonly watchers = new Set<(stepped: Actor | undefined) => void>();
   private steps: Queued[] = [];
   private urgent: Work[] = [];
   private readonly timers = new Timers();
   private readonly heldBack = new Map<Actor, { steps: Step[]; actions: (() => void)[] }>();
+  private readonly openLanes = new Map<object, Actor>();
+  /** When the step that is being performed was due. */
+  private performingSince: number | undefined;
+  private hasSplitReplies = false;
   private lastActor: Actor | undefined;
   private outcome: { error?: unknown } | undefined;
 
@@ -54,6 +61,35 @@ export class Scheduler {
       this.steps.push({ actor, lane, name, batchable, work, dropped, dueAt: this.now + ROUND_TRIP_MS });
     else if (actor.state === "paused") this.heldBack.get(actor)!.steps.push(step);
     else dropped?.();
+  }
+
+  /** Until `closeLane`, something may reach the actor by this lane at any time. */
+  openLane(actor: Actor, lane: object): void {
+    this.openLanes.set(lane, actor);
+  }
+
+  closeLane(lane: object): void {
+    this.openLanes.delete(lane);
+  }
+
+  /**
+   * Hands an actor a reply that comes by `lane`, to a request that went by `requestLane`. It is a step of its
+   * own only if something else could get there first: otherwise no order of it could change what happens.
+   */
+  reply(actor: Actor, lane: object, requestLane: object, deliver: (wasOvertaken: boolean) => void): void {
+    if (actor.state !== "running")
+      return this.tell(actor, () => this.reply(actor, lane, requestLane, deliver));
+    // Request and reply share one allowance for stalls, and the reply adds no time of its own.
+    const since = this.performingSince ?? this.now;
+    const ahead = this.interleaving > 0 || this.hasSplitReplies ? this.lastIn(lane) : undefined;
+    if (!ahead && !this.couldHearFirst(actor, lane, requestLane, since + this.maxStallMs))
+      return deliver(false);
+    const dueAt = Math.max(since, ahead?.dueAt ?? since);
+    const nextMove = this.moves + 1;
+    const work = () => () => deliver(this.moves > nextMove);
+    const after = this.steps.findLastIndex((step) => step === ahead || step.dueAt < dueAt);
+    this.steps.splice(after + 1, 0, { actor, lane, name: "reply", work, dueAt, isReply: true });
+    this.hasSplitReplies = true;
   }
 
   /** For the scenario's own looks at Redis: they go first and take no time. */
@@ -128,6 +164,21 @@ export class Scheduler {
     return this.outcome !== undefined && "error" in this.outcome;
   }
 
+  private lastIn(lane: object): Queued | undefined {
+    return this.steps.findLast((step) => step.lane === lane);
+  }
+
+  private couldHearFirst(actor: Actor, lane: object, requestLane: object, horizon: number): boolean {
+    if (this.interleaving === 0) return false;
+    if (this.chainsOfCalls > 0 || this.watchers.size > 0) return true;
+    for (const [open, owner] of this.openLanes) if (owner === actor && open !== lane) return true;
+    return (
+      this.steps.some((step) => step.actor === actor && step.lane !== requestLane) ||
+      // A timer that is nobody's is the scenario's, which may then make a call.
+      this.timers.someBy(horizon, (owner) => (owner ?? actor) === actor)
+    );
+  }
+
   private takeStepsOf(actor: Actor): Step[] {
     const taken = this.steps.filter((step) => step.actor === actor);
     if (taken.length > 0) this.steps = this.steps.filter((step) => step.actor !== actor);
@@ -150,6 +201,7 @@ export class Scheduler {
     const batch = this.steps.splice(this.steps.indexOf(step), this.batchSize());
     this.moves += batch.length;
     this.lastActor = step.actor;
+    this.performingSince = step.dueAt;
     await this.perform(batch.map(({ work }) => work));
     return step.actor;
   }
@@ -167,19 +219,20 @@ export class Scheduler {
     const [oldest] = this.steps;
     if (!oldest) return undefined;
     if (this.interleaving === 0) return timer && timer.at < oldest.dueAt ? undefined : oldest;
-    if (timer && timer.at <= this.now) return undefined;
 
+    // A timer that is due goes before any step but a reply, which may have come in the same instant.
+    const isTimerDue = timer !== undefined && timer.at <= this.now;
     const horizon = oldest.dueAt + this.maxStallMs;
     const lanes = new Set<object | undefined>();
     const options = this.steps.filter((step) => {
       const isFirstInLane = !step.lane || !lanes.has(step.lane);
       lanes.add(step.lane);
-      return isFirstInLane && step.dueAt <= horizon;
+      return isFirstInLane && (isTimerDue ? step.isReply && step.dueAt <= this.now : step.dueAt <= horizon);
     });
     const sameActor = options.findIndex((step) => step.actor === this.lastActor);
     const taken = this.chooser.choose({
       kind: "order",
-      count: options.length + (timer && timer.at <= horizon ? 1 : 0),
+      count: options.length + (isTimerDue || (timer && timer.at <= horizon) ? 1 : 0),
       usual: Math.max(sameActor, 0),
       label: options.map((step) => step.actor.name + step.name).join(),
     });
@@ -200,6 +253,7 @@ export class Scheduler {
     const finishers =
       works.length === 1 ? [await works[0]()] : await Promise.all(works.map((work) => work()));
     for (const finish of finishers) finish();
+    this.performingSince = undefined;
     await this.hooks.stepsRan();
   }
 }

@@ -16,7 +16,9 @@ export class Subscriber {
     private readonly service: RedisService,
     private readonly owner: Caller,
     private readonly client: Redis,
+    private readonly lane: object,
   ) {
+    stage.scheduler.openLane(owner, lane);
     this.link = service.redis.borrowLink();
     for (const event of ["messageBuffer", "pmessageBuffer"]) {
       this.link.client.on(event, (...parts: Buffer[]) => this.arrived.push(parts));
@@ -55,7 +57,7 @@ export class Subscriber {
           this.client.emit(`${name}Buffer`, ...parts);
         });
       };
-      const step = { actor: this.owner, lane: this, name: "message", work: () => deliver };
+      const step = { actor: this.owner, lane: this.lane, name: "message", work: () => deliver };
       const { scheduler } = this.stage;
       if (delayMs) scheduler.after(delayMs, () => scheduler.add(step), this.owner);
       else scheduler.add(step);
@@ -64,6 +66,7 @@ export class Subscriber {
 
   close(): void {
     this.isClosed = true;
+    this.stage.scheduler.closeLane(this.lane);
     this.service.subscribers.delete(this);
     this.link.client.removeAllListeners("messageBuffer").removeAllListeners("pmessageBuffer");
     this.service.beforeNextCommand(this.unsubscribe());

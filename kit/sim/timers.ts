@@ -30,6 +30,11 @@ export class Timers {
     return undefined;
   }
 
+  /** Whether one that can still fire, and whose owner passes the test, is due by then. */
+  someBy(time: number, test: (owner: Actor | undefined) => boolean): boolean {
+    return this.heap.heapArray.some(({ at, fire, actor }) => at <= time && fire && test(actor));
+  }
+
   pop(): Timer {
     return this.heap.pop()!;
   }

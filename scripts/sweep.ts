@@ -1,38 +1,73 @@
-// Grades every known answer on many seeds: npm run sweep -- [--seeds 20] [LAB …]
+// Grades every known answer on many seeds: npm run sweep -- [--seeds 20] [--deep 0] [LAB …]
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
-import { findLab, listLabs } from "../kit/course/labs";
-import { Grader } from "../kit/grading/grader";
+import { findLab, listLabs, type Lab } from "../kit/course/labs";
+import { Grader, type CheckOptions } from "../kit/grading/grader";
+import { reasonOf } from "../kit/grading/inquiry";
+import { compile } from "../kit/sandbox/compile";
 import { filesOnDisk } from "../kit/sandbox/lab-files";
-import { knownAnswers, surpriseIn } from "./solutions";
+import { inEnglish } from "../kit/services/sentence";
+import { isItsReason, isValid, knownAnswers, surpriseIn, type KnownAnswer } from "./solutions";
+
+const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index + 1);
+
+/** Failures are not cut down, and a wrong answer meets only the rule that it names. */
+async function surprisesOf(
+  grader: Grader,
+  lab: Lab,
+  answer: KnownAnswer,
+  tries: CheckOptions[],
+): Promise<(string | undefined)[]> {
+  const files = filesOnDisk(answer.file);
+  if (answer.kind === "starter")
+    return Promise.all(
+      tries.map(async (options) => surpriseIn(await grader.check(lab, files, options), answer)),
+    );
+  const program = await compile(files);
+  return Promise.all(
+    tries.map(async (options) => {
+      const fault = await (
+        await grader.inquire(lab, program, { ...options, rule: answer.fails })
+      ).firstFault();
+      if (!fault) return isValid(answer) ? undefined : `it passes "${answer.fails}"`;
+      const reason = reasonOf(fault);
+      return isItsReason(reason, answer) ? undefined : `${fault.rule}: ${inEnglish(reason)}`;
+    }),
+  );
+}
 
 async function sweep(): Promise<void> {
   const { values, positionals } = parseArgs({
-    options: { seeds: { type: "string", default: "20" }, workers: { type: "string" } },
+    options: {
+      seeds: { type: "string", default: "20" },
+      deep: { type: "string", default: "0" },
+      workers: { type: "string" },
+    },
     allowPositionals: true,
   });
-  const seeds = Array.from({ length: Number(values.seeds) }, (_, index) => index + 1);
+  const onSeeds = upTo(Number(values.seeds)).map((seed) => ({ seed, round: 0 }));
+  // Valid answers must also pass histories that no check plays, or a checker asks more than its README.
+  const further = upTo(Number(values.deep)).map((round) => ({ seed: round, round }));
   const grader = new Grader(Number(values.workers ?? availableParallelism()));
   for (const lab of positionals.length > 0 ? positionals.map((name) => findLab(name)) : listLabs()) {
     const start = performance.now();
     const answers = knownAnswers(lab);
-    let surprises = 0;
+    let count = 0;
     for (const answer of answers) {
-      const results = await Promise.all(
-        seeds.map((seed) => grader.check(lab, filesOnDisk(answer.file), { seed })),
+      const tries = isValid(answer) ? [...onSeeds, ...further] : onSeeds;
+      const surprises = await surprisesOf(grader, lab, answer, tries);
+      const where = tries.flatMap(({ seed, round }, index) =>
+        surprises[index] ? `${round ? "round" : "seed"} ${seed}` : [],
       );
-      const amiss = results.filter((result) => surpriseIn(result, answer));
-      surprises += amiss.length;
-      if (amiss.length > 0)
-        console.log(
-          `${lab.slug} ${answer.name}, seeds ${amiss.map(({ seed }) => seed)}: ${surpriseIn(amiss[0], answer)}`,
-        );
+      count += where.length;
+      if (where.length > 0)
+        console.log(`${lab.slug} ${answer.name}, ${where.join(", ")}: ${surprises.find(Boolean)}`);
     }
     const seconds = ((performance.now() - start) / 1000).toFixed(1);
     console.log(
-      `${lab.slug}: ${answers.length} answers × ${seeds.length} seeds, ${surprises} wrong verdicts (${seconds} s)`,
+      `${lab.slug}: ${answers.length} answers × ${onSeeds.length} seeds, ${count} wrong verdicts (${seconds} s)`,
     );
-    if (surprises > 0) process.exitCode = 1;
+    if (count > 0) process.exitCode = 1;
   }
   await grader.close();
 }

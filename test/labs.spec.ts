@@ -50,6 +50,14 @@ for (const lab of listLabs()) {
       assert.ok(checks.some(({ timeline, charts }) => timeline?.rows.length || charts?.length));
     });
 
+    it("gives each check an id, and checks every rule of its README", async () => {
+      const rules = await grader().rulesOf(lab);
+      for (const { id } of rules) assert.match(id, /^[a-z][a-z-]{1,23}$/);
+      const section = readFileSync(lab.readme, "utf8").split("## Rules")[1].split("## Hints")[0];
+      const numbers = Array.from(section.matchAll(/^(\d+)\. /gm), ([, number]) => Number(number));
+      assert.deepEqual(new Set(rules.flatMap(({ readme = [] }) => readme)), new Set(numbers));
+    });
+
     it("has a duration, three hints, two other valid designs and five mistakes", () => {
       assert.match(readFileSync(lab.readme, "utf8"), /About \d+ minutes/);
       assert.equal(hintsOf(lab).length, 3);

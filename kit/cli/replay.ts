@@ -73,12 +73,13 @@ export async function replay(name: string, id: string, { file }: { file?: string
   const files = filesOnDisk(file ?? lab.file);
   const grader = new Grader();
   const { checks, problem } = await grader
-    .check(lab, files, { seed, replayRule: rule })
+    .check(lab, files, { seed, rule, inDetail: true })
     .finally(() => grader.close());
-  const [check] = checks;
+  const check = checks.find(({ passed }) => !passed) ?? checks[0];
   if (problem) throw new UserError(problem);
   if (!check)
-    throw new UserError(`${lab.slug} has no check number ${rule + 1}, so ${id} belongs to another lab.`);
+    throw new UserError(`${lab.slug} has no rule with the id "${rule}". Is ${id} from another lab?`);
+  if (check.notGraded) throw new UserError(`Not graded. ${check.message}`);
   if (check.passed)
     return print([`${paint.green("✓")} ${check.name}`, `This check passes now (${check.message}).`]);
   if (!check.timeline?.rows.length) return print([`${paint.red("✗")} ${check.name}`, check.message]);

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { courseRoot } from "../services/paths";
 import { UserError } from "../services/user-error";
 
@@ -80,3 +80,6 @@ export function findLabs(names: string | undefined, labs: Lab[] = listLabs()): L
   const wanted = (names.match(/[^,\s]+/g) ?? [names]).map((name) => findLab(name, labs));
   return labs.filter((lab) => wanted.includes(lab));
 }
+
+/** Where `npm run mutate` keeps the histories that it found for this spec. */
+export const pinnedFileOf = (spec: string): string => join(dirname(spec), "pinned.json");

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Lab } from "../course/labs";
+import { pinnedFileOf, type Lab } from "../course/labs";
 
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.\.?\/[^"']+)["']/g;
 
@@ -13,10 +13,10 @@ function importsOf(file: string): string[] {
   });
 }
 
-/** The README, starter and spec, with what they import. Anything else in the folder is somebody's answer. */
+/** The README, starter, spec and pinned histories, and what they import. Anything else in the folder is somebody's answer. */
 export function givenFiles({ readme, starter, spec, file }: Lab): string[] {
   const given = new Set([starter, spec]);
   for (const known of given)
     for (const imported of importsOf(known)) if (imported !== file) given.add(imported);
-  return [readme, ...given].filter(existsSync);
+  return [readme, ...given, pinnedFileOf(spec)].filter(existsSync);
 }

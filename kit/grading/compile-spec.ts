@@ -1,4 +1,6 @@
+import { existsSync, readFileSync } from "node:fs";
 import { build, type BuildFailure } from "esbuild";
+import { pinnedFileOf } from "../course/labs";
 import { UserError } from "../services/user-error";
 import type { CompiledSpec } from "./messages";
 
@@ -13,7 +15,9 @@ export async function compileSpec(path: string): Promise<CompiledSpec> {
       logLevel: "silent",
       tsconfigRaw: { compilerOptions: { alwaysStrict: true } },
     });
-    return { code: outputFiles[0].text, path };
+    const pinnedFile = pinnedFileOf(path);
+    const pinned = existsSync(pinnedFile) ? readFileSync(pinnedFile, "utf8") : undefined;
+    return { code: outputFiles[0].text, path, pinned };
   } catch (error) {
     throw new UserError(`The spec ${path} is broken: ${(error as BuildFailure).message}`);
   }

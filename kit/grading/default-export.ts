@@ -2,8 +2,8 @@ import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { compileFunction } from "node:vm";
 import { collectRules } from "../rules/rule";
-import * as toolbox from "../rules/toolbox";
 import type { CompiledSpec } from "./messages";
+import * as toolbox from "./toolbox";
 
 /** Runs one of the course's own files, never a learner's, with "cachelab/spec" cut loose from mocha. */
 export function defaultExportOf({ code, path }: CompiledSpec): unknown {

@@ -1,15 +1,17 @@
 import { availableParallelism } from "node:os";
 import type { Lab } from "../course/labs";
-import type { Trial } from "../rules/judge";
-import type { CheckResult, LabResult, Verdict } from "../rules/result";
+import { Unsupported } from "../redis/not-graded";
+import { notGraded, type CheckResult, type LabResult, type RuleSummary, type Verdict } from "../rules/result";
 import { compile, CompileError } from "../sandbox/compile";
 import type { LabFiles } from "../sandbox/lab-files";
 import { BuildStuck } from "../sandbox/patient-build";
 import type { Program } from "../sandbox/program";
+import { say } from "../services/sentence";
 import { printable } from "../services/text";
 import { UserError } from "../services/user-error";
 import { compileSpec } from "./compile-spec";
-import type { CompiledSpec, RuleSummary } from "./messages";
+import { Inquiry } from "./inquiry";
+import type { CompiledSpec, RulePlan } from "./messages";
 import { replayId } from "./replay-id";
 import { DEFAULT_SEED } from "./seed";
 import { WorkerLost } from "./worker-process";
@@ -20,13 +22,17 @@ export const WORKERS_FOR_ONE_LEARNER: number = Math.min(availableParallelism(), 
 
 export interface CheckOptions {
   seed?: number;
-  /** Only the rule at this index, with its whole timeline and the state after each step. */
-  replayRule?: number;
+  /** Only the rule with this id. */
+  rule?: string;
+  /** For stepping through: whole timelines, with the state after each step. */
+  inDetail?: boolean;
+  /** Other histories than the ordinary check's, which are round 0. */
+  round?: number;
 }
 
 interface LoadedSpec {
   spec: CompiledSpec;
-  rules: RuleSummary[];
+  rules: RulePlan[];
 }
 
 const pointsOf = (rules: RuleSummary[]): number => rules.reduce((sum, { points }) => sum + points, 0);
@@ -42,7 +48,7 @@ export class Grader {
   }
 
   async rulesOf(lab: Lab): Promise<RuleSummary[]> {
-    return (await this.load(lab)).rules;
+    return (await this.load(lab)).rules.map(({ summary }) => summary);
   }
 
   async specOf(lab: Lab): Promise<CompiledSpec> {
@@ -53,29 +59,34 @@ export class Grader {
     return pointsOf(await this.rulesOf(lab));
   }
 
-  async check(
-    lab: Lab,
-    files: LabFiles,
-    { seed = DEFAULT_SEED, replayRule }: CheckOptions = {},
-  ): Promise<LabResult> {
-    const [{ spec, rules }, program] = await Promise.all([this.load(lab), compileOrExplain(files)]);
+  async check(lab: Lab, files: LabFiles, options: CheckOptions = {}): Promise<LabResult> {
+    const { seed = DEFAULT_SEED, inDetail = false } = options;
+    const [{ rules }, program] = await Promise.all([this.load(lab), compileOrExplain(files)]);
     if (typeof program === "string") return this.failAll(lab, program, seed);
-    if (program instanceof BuildStuck) {
-      const { message } = program;
-      const checks = rules.map((rule): CheckResult => ({ ...rule, passed: false, notGraded: true, message }));
-      return { lab: lab.slug, seed, score: 0, maxScore: pointsOf(checks), checks };
-    }
-    const inDetail = replayRule !== undefined;
-    const wanted = [...rules.entries()].filter(([index]) => index === (replayRule ?? index));
-    const checks = await Promise.all(
-      wanted.map(async ([index, rule]): Promise<CheckResult> => {
-        const verdict = await this.judge(spec, index, { program, seed, inDetail });
-        const canReplay = !verdict.passed && verdict.coverage !== undefined;
-        return { ...rule, ...verdict, replay: canReplay ? replayId(index, seed) : undefined };
-      }),
-    );
+    const wanted = rulesWanted(rules, options);
+    const verdicts =
+      "passed" in program
+        ? wanted.map(() => program)
+        : await (await this.inquire(lab, program, options)).verdicts(inDetail);
+    const checks = wanted.map(({ summary }, index): CheckResult => {
+      const verdict = verdicts[index];
+      const canReplay = !verdict.passed && verdict.coverage !== undefined;
+      return { ...summary, ...verdict, replay: canReplay ? replayId(summary.id, seed) : undefined };
+    });
     const score = pointsOf(checks.filter(({ passed }) => passed));
     return { lab: lab.slug, seed, score, maxScore: pointsOf(checks), checks };
+  }
+
+  /** What `check` is made of, for a caller that needs less than a whole result. */
+  async inquire(lab: Lab, program: Program, options: CheckOptions = {}): Promise<Inquiry> {
+    const { seed = DEFAULT_SEED, round = 0 } = options;
+    const { spec, rules } = await this.load(lab);
+    return new Inquiry(this.pool, spec, rulesWanted(rules, options), { program, seed, round });
+  }
+
+  /** Reads the lab's spec and pinned histories afresh for the next check. */
+  reload(lab: Lab): void {
+    this.specs.delete(lab.spec);
   }
 
   /** The result for code that cannot be run at all. */
@@ -107,21 +118,17 @@ export class Grader {
       );
     }
   }
-
-  private async judge(spec: CompiledSpec, rule: number, trial: Trial): Promise<Verdict> {
-    try {
-      return await this.pool.perform({ type: "judge", spec, rule, trial });
-    } catch (error) {
-      if (!(error instanceof WorkerLost)) throw error;
-      return { passed: false, message: error.message, notGraded: error.alarm.isMachinesFault };
-    }
-  }
 }
 
-function compileOrExplain(files: LabFiles): Promise<Program | string | BuildStuck> {
+const rulesWanted = (rules: RulePlan[], { rule }: CheckOptions): RulePlan[] =>
+  rules.filter(({ summary: { id } }) => id === (rule ?? id));
+
+/** A program, the fault in its source, or the verdict on every rule if it cannot be graded. */
+function compileOrExplain(files: LabFiles): Promise<Program | string | Verdict> {
   return compile(files).catch((error: unknown) => {
     if (error instanceof CompileError) return printable(error.message);
-    if (error instanceof BuildStuck) return error;
+    if (error instanceof Unsupported) return notGraded("unsupported", error.reason);
+    if (error instanceof BuildStuck) return notGraded("kit", [say("{text}", { text: error.message })]);
     throw error;
   });
 }

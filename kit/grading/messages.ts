@@ -1,24 +1,39 @@
 import type { RedisAddress } from "../redis/start-simulator-redis";
-import type { Trial } from "../rules/judge";
-import type { Verdict } from "../rules/result";
+import type { Breach, Finding } from "../rules/examine";
+import type { Explanation } from "../rules/explain";
+import type { Trial } from "../rules/hearing";
+import type { RuleSummary } from "../rules/result";
 
 /** A spec compiled to CommonJS, and the path of its source. */
 export interface CompiledSpec {
   code: string;
   path: string;
+  /** The text of the lab's pinned.json. */
+  pinned?: string;
 }
 
-export interface RuleSummary {
-  name: string;
-  points: number;
+/** A rule, the ids of the workloads that it is judged on, and those of them that it answers for. */
+export interface RulePlan {
+  summary: RuleSummary & { id: string };
+  workloads: string[];
+  answersFor: string[];
+}
+
+interface OnWorkload {
+  spec: CompiledSpec;
+  workload: string;
+  trial: Trial;
 }
 
 export type Job =
-  { type: "list"; spec: CompiledSpec } | { type: "judge"; spec: CompiledSpec; rule: number; trial: Trial };
+  | { type: "list"; spec: CompiledSpec }
+  | (OnWorkload & { type: "examine"; rules: string[]; untilFirst: boolean })
+  | (OnWorkload & { type: "explain"; rule: string; breach: Breach; inDetail: boolean });
 
 export interface Answers {
-  list: RuleSummary[];
-  judge: Verdict;
+  list: RulePlan[];
+  examine: Record<string, Finding>;
+  explain: Explanation;
 }
 
 export type ToWorker = Job | { type: "connect"; address: RedisAddress };

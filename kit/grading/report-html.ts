@@ -1,7 +1,7 @@
 import escapeHtml from "escape-html";
 import type { CheckResult, LabResult } from "../rules/result";
 import { timelineHtml } from "../timeline/html";
-import { replayCommand, scoreLine } from "./report";
+import { readmeLine, replayCommand, scoreLine } from "./report";
 
 const mark = (symbol: string, colour: string): string => `<b style="color:${colour}">${symbol}</b>`;
 const faint = (text: string): string => `<span style="opacity:.7">${escapeHtml(text)}</span>`;
@@ -19,11 +19,12 @@ function checkHtml(lab: string, check: CheckResult, isOpen: boolean, options: Ht
   const earned = notGraded ? "not graded" : passed ? `${points}/${points}; ${message}` : `0/${points}`;
   const title = `${symbol} ${escapeHtml(name)} ${faint(`(${earned})`)}`;
   const command = escapeHtml(replayCommand(lab, check, options.replayFlags));
+  const readme = check.replay && readmeLine(check);
   const body = [
     ...figures.map((figure) => paragraph(escapeHtml(figure))),
     timeline?.rows.length ? timelineHtml(timeline) : "",
     options.extra?.(check) ?? "",
-    passed ? "" : paragraph(`<b>${escapeHtml(message)}</b>`),
+    passed ? "" : paragraph(`<b>${escapeHtml(message)}</b>${readme ? ` ${escapeHtml(readme)}` : ""}`),
     check.replay ? paragraph(`${faint("Step through it:")} <code>${command}</code>`) : "",
   ].join("");
   if (!body) return `<div style="margin:2px 0 2px 1.05em">${title}</div>`;

@@ -1,6 +1,7 @@
 import { createColors } from "picocolors";
 import { asciiChart } from "../charts/ascii";
 import { hasFullMarks, isFullyGraded, type CheckResult, type LabResult } from "../rules/result";
+import { inEnglish, say } from "../services/sentence";
 import { timelineLines, type TextOptions } from "../timeline/text";
 
 export interface ReportOptions extends TextOptions {
@@ -27,6 +28,16 @@ export function flagsForFile(file: string | undefined): string {
   return ` --file ${/^[\w./-]+$/.test(file) ? file : `'${file.replaceAll("'", "'\\''")}'`}`;
 }
 
+/** Which of the README's rules a failed check stands for, if it says. */
+export function readmeLine({ readme = [] }: CheckResult): string | undefined {
+  if (readme.length === 0) return undefined;
+  const sentence =
+    readme.length === 1
+      ? say("This breaks rule {rule} of the README.", { rule: readme[0] })
+      : say("See rules {rules} of the README.", { rules: readme.join(", ") });
+  return inEnglish([sentence]);
+}
+
 /** A failure's timeline or chart, its reason and the way to step through it. */
 export function failureLines(
   lab: string,
@@ -36,9 +47,10 @@ export function failureLines(
 ): string[] {
   const paint = createColors(options.colour ?? false);
   const command = replayCommand(lab, check, options.replayFlags);
+  const readme = check.replay && readmeLine(check);
   return [
     ...(withPictures ? pictures(check, options) : []),
-    ...indented([...(check.figures ?? []), paint.bold(check.message)], 2),
+    ...indented([...(check.figures ?? []), paint.bold(check.message), ...(readme ? [readme] : [])], 2),
     ...(check.replay ? [paint.dim(`  Step through it: ${command}`)] : []),
   ];
 }

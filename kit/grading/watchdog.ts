@@ -1,8 +1,10 @@
+import { say, type Sentence } from "../services/sentence";
+
 /** What a count cannot stop: a loop inside a built-in function, or inside a Lua script. */
 export interface Alarm {
-  message: string;
-  /** A stall that uses no CPU is the machine's fault, not the code's. */
-  isMachinesFault?: true;
+  reason: Sentence;
+  /** A stall that uses no CPU, or a crash of the worker, is not the code's fault. */
+  isOurFault?: true;
 }
 
 interface Usage {
@@ -20,16 +22,20 @@ const STALL_SAMPLES = 60_000 / SAMPLE_EVERY_MS;
 
 // One message for time and memory, since which runs out first depends on the machine.
 export const LUA_RAN_AWAY: Alarm = {
-  message: "A Lua script never finished or used up Redis's memory: look for an endless loop in it.",
+  reason: say("A Lua script never finished or used up Redis's memory: look for an endless loop in it."),
 };
 export const CODE_RAN_AWAY: Alarm = {
-  message:
-    "The code used too much time or memory: look for an endless loop around a costly built-in function, " +
-    "a regular expression that backtracks, or data that grows without end.",
+  reason: say(
+    "The code used too much time or memory: look for an endless loop around a costly built-in function, a regular expression that backtracks, or data that grows without end.",
+  ),
+};
+export const WORKER_DIED: Alarm = {
+  reason: say("The grader's process ended by itself, twice. Run the check again."),
+  isOurFault: true,
 };
 const STALLED: Alarm = {
-  message: "The machine stalled for a minute. Run the check again.",
-  isMachinesFault: true,
+  reason: say("The machine stalled for a minute. Run the check again."),
+  isOurFault: true,
 };
 
 async function usageOf(pid: number): Promise<Usage> {

@@ -4,7 +4,7 @@ import { packageRoot } from "../services/paths";
 import { supervise, type Supervised } from "../services/supervised";
 import { UserError } from "../services/user-error";
 import type { Answers, FromWorker, Job, ToWorker } from "./messages";
-import { CODE_RAN_AWAY, LUA_RAN_AWAY, Watchdog, type Alarm } from "./watchdog";
+import { CODE_RAN_AWAY, LUA_RAN_AWAY, Watchdog, WORKER_DIED, type Alarm } from "./watchdog";
 
 /** The worker is gone. `wasSudden` means that it died by itself, perhaps through no fault of the job's. */
 export class WorkerLost extends Error {
@@ -13,7 +13,7 @@ export class WorkerLost extends Error {
     readonly wasSudden: boolean,
     readonly lastWords: string,
   ) {
-    super(alarm.message);
+    super(alarm.reason.text);
   }
 }
 
@@ -54,7 +54,8 @@ export class WorkerProcess {
     const lost = (alarm: Alarm, wasSudden: boolean): void =>
       reject(new WorkerLost(alarm, wasSudden, this.worker.log()));
     const watchdog = new Watchdog([child.pid!, this.redis.child.pid!], (alarm) => lost(alarm, false));
-    const onExit = (): void => lost(CODE_RAN_AWAY, true);
+    const onExit = (): void =>
+      lost(/out of memory/.test(this.worker.log()) ? CODE_RAN_AWAY : WORKER_DIED, true);
     const onMessage = (message: FromWorker): void => {
       if (message.type === "alive") watchdog.heartbeat();
       else if (message.type === "answer") resolve(message.answer as Answers[Kind["type"]]);

@@ -1,11 +1,13 @@
 // The process in which learners' code runs. It has a Redis to itself, and may be killed at any moment.
 import { RedisLost } from "../redis/link";
-import { judge, type Court } from "../rules/judge";
-import type { Spec } from "../rules/rule";
+import { examine } from "../rules/examine";
+import { explain } from "../rules/explain";
+import { Hearing, type Court } from "../rules/hearing";
+import { answersFor, type Rule, type Spec } from "../rules/rule";
 import { Sandbox } from "../sandbox/sandbox";
 import { Simulator } from "../sim/simulator";
 import { defaultExportOf } from "./default-export";
-import type { Answers, CompiledSpec, FromWorker, Job, ToWorker } from "./messages";
+import type { Answers, CompiledSpec, FromWorker, Job, RulePlan, ToWorker } from "./messages";
 
 const HEARTBEAT_MS = 100;
 
@@ -31,10 +33,30 @@ function load({ code, path }: CompiledSpec): Spec {
   return spec;
 }
 
+function planOf(rule: Rule): RulePlan {
+  const { id, name, options, checks } = rule;
+  const workloads = [...new Set(checks.flatMap((check) => check.workloads))];
+  return {
+    summary: {
+      id,
+      name,
+      points: options.points,
+      readme: options.readme ? [options.readme].flat() : undefined,
+    },
+    workloads: workloads.map((workload) => workload.id),
+    answersFor: workloads.filter((workload) => answersFor(rule, workload)).map((workload) => workload.id),
+  };
+}
+
 async function perform(job: Job): Promise<Answers[keyof Answers]> {
-  const { rules } = load(job.spec);
-  if (job.type === "judge") return judge(court, rules[job.rule], job.trial);
-  return rules.map(({ name, options }) => ({ name, points: options.points }));
+  const { rules, workloads } = load(job.spec);
+  if (job.type === "list") return rules.map(planOf);
+  const ruleOf = (id: string): Rule => rules.find((rule) => rule.id === id)!;
+  const workload = workloads.find(({ id }) => id === job.workload)!;
+  const hearing = new Hearing(court, workload, JSON.parse(job.spec.pinned ?? "{}"), job.trial);
+  return job.type === "examine"
+    ? examine(hearing, job.rules.map(ruleOf), job.untilFirst)
+    : explain(hearing, ruleOf(job.rule), job.breach, job.inDetail);
 }
 
 process.on("message", (message: ToWorker) => {

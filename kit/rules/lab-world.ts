@@ -3,6 +3,7 @@ import { SandboxedApplication, type Sandboxed } from "../sandbox/application";
 import { handleFor, type Handle } from "../sim/handle";
 import type { Run } from "../sim/run";
 import { World } from "../sim/world";
+import { KeyLog } from "./key-log";
 
 /** The learner's exports as a scenario calls them: each instance supplies its own `env`. */
 export type WithoutEnv<Exports> = {
@@ -35,6 +36,11 @@ export class LabWorld<Exports> extends World {
 
   instances(count: number): LabInstance<Exports>[] {
     return Array.from({ length: count }, () => this.instance());
+  }
+
+  /** Notes every key in Redis after each write from now on. It suits up to a few dozen keys. */
+  watchKeys(): KeyLog {
+    return new KeyLog(this.run);
   }
 
   /** Shows a chart of this run with the result. A failure that has one shows no timeline. */

@@ -1,23 +1,41 @@
 import type { Chart } from "../charts/chart";
+import { inEnglish, type Sentence } from "../services/sentence";
+import { printable } from "../services/text";
 import type { Coverage } from "../sim/coverage";
 import type { Timeline } from "../timeline/timeline";
 
-/** How one rule went. It holds no real time and no path, so the same code and seed give the same bytes. */
-export interface Verdict {
-  passed: boolean;
-  /** Why it failed; for a pass, what was tried. */
-  message: string;
-  /** The check could not be made. It earns no points yet, and is not a failure. */
-  notGraded?: true;
-  coverage?: Coverage;
+/** The code used something that the kit cannot run, or the kit, the spec or the machine failed. */
+export type Obstacle = "unsupported" | "kit";
+
+export interface Pictures {
   timeline?: Timeline;
   charts?: Chart[];
   figures?: string[];
 }
 
-export interface CheckResult extends Verdict {
+/** How one rule went. It holds no real time and no path, so the same code and seed give the same bytes. */
+export interface Verdict extends Pictures {
+  passed: boolean;
+  /** Why it failed or was not graded; for a pass, what was tried. */
+  message: string;
+  /** The message before its values were filled in. Results stored by 0.1.0 have none. */
+  reason?: Sentence[];
+  /** The check could not be made. It earns no points yet, and is not a failure. */
+  notGraded?: true;
+  obstacle?: Obstacle;
+  coverage?: Coverage;
+}
+
+export interface RuleSummary {
+  /** Results stored by 0.1.0 have none. */
+  id?: string;
   name: string;
   points: number;
+  /** The numbers of the README's rules that it checks. */
+  readme?: number[];
+}
+
+export interface CheckResult extends Verdict, RuleSummary {
   /** The id for `cachelab replay`, on a failure that has a run behind it. */
   replay?: string;
 }
@@ -32,6 +50,20 @@ export interface LabResult {
   checks: CheckResult[];
 }
 
-export const isFullyGraded = ({ checks }: LabResult): boolean => checks.every(({ notGraded }) => !notGraded);
+const LONGEST_MESSAGE = 600;
+
+export const verdict = (passed: boolean, reason: Sentence[]): Verdict => ({
+  passed,
+  message: printable(inEnglish(reason).slice(0, LONGEST_MESSAGE)),
+  reason,
+});
+
+export const notGraded = (obstacle: Obstacle, reason: Sentence[]): Verdict => ({
+  ...verdict(false, reason),
+  notGraded: true,
+  obstacle,
+});
+
+export const isFullyGraded = ({ checks }: LabResult): boolean => checks.every((check) => !check.notGraded);
 
 export const hasFullMarks = ({ score, maxScore }: LabResult): boolean => score === maxScore;

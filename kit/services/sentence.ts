@@ -7,11 +7,11 @@ export interface Sentence {
 type Names<Text> = Text extends `${string}{${infer Name}}${infer Rest}` ? Name | Names<Rest> : never;
 
 /** One value for each name in the text. A text that is put together at run time does not compile. */
-export type ValuesFor<Text extends string, Value> = string extends Text
+export type ValuesFor<Text extends string, Value, Given = never> = string extends Text
   ? never
-  : [Names<Text>] extends [never]
+  : [Exclude<Names<Text>, Given>] extends [never]
     ? []
-    : [values: Record<Names<Text>, Value>];
+    : [values: Record<Exclude<Names<Text>, Given>, Value>];
 
 export function say<Text extends string>(
   text: Text,

@@ -57,9 +57,17 @@ export function atRandom(random: Random): Strategy {
   return (fork) => (random.float() < chances[fork.kind] ? random.int(0, fork.count - 1) : fork.usual);
 }
 
+/** Orders the steps at random, and leaves cases and points as they usually are. */
+export function shuffling(random: Random): Strategy {
+  const anyWay = atRandom(random);
+  return (fork, index) => (fork.kind === "order" ? anyWay(fork, index) : fork.usual);
+}
+
 /** Makes one run's decisions and keeps them. */
 export class Chooser {
   readonly decisions: Decision[] = [];
+  /** The run could have gone ways that were not offered as forks. */
+  leftSomeOut = false;
 
   constructor(private readonly strategy: Strategy) {}
 

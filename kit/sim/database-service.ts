@@ -13,6 +13,10 @@ export interface Query extends Request {
   /** When the row was read, or the write committed. */
   ranAt?: number;
   endedAt?: number;
+  /** The same three as moments. The later two are Infinity until they come. */
+  began: number;
+  ran: number;
+  ended: number;
   result?: unknown;
   error?: Error;
 }
@@ -73,7 +77,17 @@ export class DatabaseService {
     const { scheduler } = this.stage;
     const { name, args, isWrite } = request;
     const { name: instance, site } = caller;
-    const query: Query = { name, args, isWrite, instance, sentAt: scheduler.now };
+    const began = this.stage.tick();
+    const query: Query = {
+      name,
+      args,
+      isWrite,
+      instance,
+      sentAt: scheduler.now,
+      began,
+      ran: Infinity,
+      ended: Infinity,
+    };
     this.log.push(query);
     const record = (kind: SimEvent["kind"], result?: unknown): void =>
       this.stage.record({ at: scheduler.now, instance, kind, name, args, result, error: query.error, site });
@@ -89,6 +103,7 @@ export class DatabaseService {
         query.endedAt = scheduler.now;
         if (loseReply) query.error ??= new Error("the database connection was lost");
         if (loseReply || query.ranAt !== scheduler.now) record("late-reply");
+        query.ended = this.stage.tick();
         if (query.error) reject(query.error);
         else resolve(query.result as Result);
       };
@@ -106,6 +121,7 @@ export class DatabaseService {
           query.error = error as Error;
         }
         record("query", query.result);
+        query.ran = this.stage.tick();
         wait(afterMs, reply);
       };
       const step = {

@@ -13,6 +13,8 @@ export interface Snapshot {
 /** One thing that happened in a run. */
 export interface SimEvent {
   at: number;
+  /** Its place in the order of all that happened, which tells apart things in one millisecond. */
+  moment: number;
   /** Absent for what the scenario or the clock did. */
   instance?: string;
   kind:
@@ -36,6 +38,8 @@ export interface SimEvent {
   site?: string;
   snapshot?: Snapshot;
 }
+
+export type NewEvent = Omit<SimEvent, "at" | "moment"> & { at?: number };
 
 /** Whether an instance's Redis command or query ran. */
 export const isStep = ({ kind, instance }: SimEvent): boolean =>

@@ -10,19 +10,26 @@ export interface Application {
   stop?(): void;
 }
 
-/** A call to one of an instance's functions: a promise that also says how it went. */
-export interface Call<Result = unknown> extends Promise<Result> {
+/** How a call to one of an instance's functions went. */
+export interface CallRecord<Result = unknown> {
   readonly instance: string;
   readonly functionName: string;
+  readonly args: unknown[];
   readonly startedAt: number;
   state: "running" | "resolved" | "rejected" | "crashed";
   /** NaN while it runs. */
   endedAt: number;
   /** From start to end; NaN while it runs. */
   ms: number;
+  /** The moments of its start and end. `ended` is Infinity while it runs. */
+  readonly began: number;
+  ended: number;
   value?: Result;
   error?: Error;
 }
+
+/** A call: a promise that also says how it went. */
+export interface Call<Result = unknown> extends Promise<Result>, CallRecord<Result> {}
 
 /** What a factory gets: the lab's `env`, and plain SQL and the virtual clock as well. */
 export interface InstanceEnv extends Env {
@@ -67,7 +74,8 @@ export class Instance implements Caller {
     // The scenario may look at `state` and never await it.
     promise.catch(() => {});
     const details = { instance: this.name, functionName, startedAt: scheduler.now, endedAt: NaN, ms: NaN };
-    const call: Call = Object.assign(promise, details, { state: "running" as const });
+    const start = { args, state: "running" as const, began: this.stage.tick(), ended: Infinity };
+    const call: Call = Object.assign(promise, details, start);
 
     const end = (state: Call["state"], value?: unknown, error?: Error): void => {
       if (!running.delete(call)) return;
@@ -83,6 +91,7 @@ export class Instance implements Caller {
       if (state !== "crashed") {
         this.stage.record({ instance: this.name, kind: "return", name: functionName, result: value, error });
       }
+      call.ended = this.stage.tick();
       if (state === "resolved") resolve(value);
       else reject(error);
     };

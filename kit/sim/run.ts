@@ -3,7 +3,7 @@ import { say } from "../services/sentence";
 import { Breakdown } from "./breakdown";
 import { Chooser, type Strategy } from "./chooser";
 import { DatabaseService } from "./database-service";
-import type { SimEvent } from "./events";
+import type { NewEvent, SimEvent } from "./events";
 import { Instance, type Application, type Call, type InstanceStage } from "./instance";
 import { RedisService } from "./redis-service";
 import { Scheduler } from "./scheduler";
@@ -47,6 +47,7 @@ export class Run implements InstanceStage {
   readonly database: DatabaseService;
   private readonly instances = new Map<string, Instance>();
   private movesAtProgress = 0;
+  private moment = 0;
 
   constructor(
     redis: VirtualRedis,
@@ -67,9 +68,14 @@ export class Run implements InstanceStage {
     store.reset(() => this.scheduler.now);
   }
 
-  record(event: Omit<SimEvent, "at"> & { at?: number }): void {
+  record(event: NewEvent): void {
     event.at ??= this.scheduler.now;
+    (event as SimEvent).moment = this.tick();
     this.events.push(event as SimEvent);
+  }
+
+  tick(): number {
+    return ++this.moment;
   }
 
   progress(): void {

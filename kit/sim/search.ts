@@ -10,10 +10,13 @@ export interface Budget {
   random: number;
   /** Neither kind is started once the search has made this many moves. */
   moves: number;
+  /** Those with no forced switch count against `schedules` too. */
+  isStrict?: boolean;
 }
 
-interface Searchable {
+export interface Searchable {
   decisions: Decision[];
+  leftSomeOut: boolean;
   moves: number;
 }
 
@@ -40,10 +43,12 @@ export async function* search<Run extends Searchable>(
   coverage: Coverage,
 ): AsyncGenerator<Run> {
   let moves = 0;
+  let leftSomeOut = false;
   async function counted(strategy: Strategy): Promise<Run> {
     const result = await run(strategy);
     coverage.schedules++;
     moves += result.moves;
+    leftSomeOut ||= result.leftSomeOut;
     return result;
   }
 
@@ -52,9 +57,10 @@ export async function* search<Run extends Searchable>(
   systematic: for (let switches = 0; level.length > 0; switches++) {
     const nextLevel: Branch[] = [];
     // Shuffled, so that a level cut short by the budget is sampled evenly.
-    if (level.length > allowance) level = random.shuffle(level);
+    if (switches > 0 && level.length > allowance) level = random.shuffle(level);
     for (const branch of level) {
-      if (switches > 0 && (allowance-- <= 0 || moves >= budget.moves)) break systematic;
+      const isCounted = switches > 0 || budget.isStrict;
+      if (isCounted && (allowance-- <= 0 || moves >= budget.moves)) break systematic;
       const prefix = prefixOf(branch);
       const result = await counted(repeat(prefix));
       const { decisions } = result;
@@ -67,11 +73,11 @@ export async function* search<Run extends Searchable>(
       }
       yield result;
     }
-    coverage.switches = switches;
+    coverage.switches = leftSomeOut ? -1 : switches;
     level = nextLevel;
   }
-  coverage.exhaustive = level.length === 0;
-  if (coverage.exhaustive) return;
+  coverage.exhaustive = level.length === 0 && !leftSomeOut;
+  if (level.length === 0) return;
 
   yield await counted(lockstep);
   while (coverage.random < budget.random && moves < budget.moves) {

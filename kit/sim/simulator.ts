@@ -9,6 +9,7 @@ import { ShopStore } from "./shop-store";
 
 export interface RunResult<Value = unknown> {
   decisions: Decision[];
+  leftSomeOut: boolean;
   moves: number;
   events: SimEvent[];
   value?: Value;
@@ -39,7 +40,12 @@ export class Simulator {
   ): Promise<RunResult<Value>> {
     if (this.current) throw new Error("The simulator runs one scenario at a time.");
     const run = (this.current = new Run(this.redis, this.store, strategy, settings));
-    const result: RunResult<Value> = { decisions: run.chooser.decisions, events: run.events, moves: 0 };
+    const result: RunResult<Value> = {
+      decisions: run.chooser.decisions,
+      events: run.events,
+      moves: 0,
+      leftSomeOut: false,
+    };
     try {
       await run.scheduler.drive((async () => (result.value = await scenario(run)))());
     } catch (error) {
@@ -52,6 +58,7 @@ export class Simulator {
       this.current = undefined;
     }
     result.moves = run.scheduler.moves;
+    result.leftSomeOut = run.chooser.leftSomeOut;
     return result;
   }
 

@@ -1,11 +1,13 @@
-import type { SimEvent } from "./events";
+import type { NewEvent } from "./events";
 import type { Scheduler } from "./scheduler";
 import type { Actor } from "./step";
 
 /** What the parts of one run share. */
 export interface Stage {
   readonly scheduler: Scheduler;
-  record(event: Omit<SimEvent, "at"> & { at?: number }): void;
+  record(event: NewEvent): void;
+  /** A moment that is later than every one before it. */
+  tick(): number;
 }
 
 /** An application instance, as the services see it. */

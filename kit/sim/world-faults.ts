@@ -46,6 +46,7 @@ export class WorldFaults {
   emptyRedis(): void {
     this.run.record({ kind: "note", name: "Redis loses all its data" });
     this.run.redis.redis.reset();
+    this.run.redis.onWrite?.();
   }
 
   /** `getProductFromReplica` gives each row as it was this long ago. */

@@ -39,6 +39,11 @@ export class World {
     return this.run.scheduler.now;
   }
 
+  /** A moment that is later than all that has happened, and earlier than all that will. */
+  get moment(): number {
+    return this.run.tick();
+  }
+
   /** An ioredis client whose commands take no time, suffer no fault and are no steps. */
   get redis(): Redis {
     return (this.inspector ??= this.run.redis.inspector());
@@ -140,14 +145,19 @@ export class World {
     return cases[this.run.chooser.choose({ kind: "case", count: cases.length, usual: 0, label: "" })];
   }
 
-  /** Resolves before the call's first step, between two of them or at its end. The search tries each. */
-  partwayThrough(call: Call): Promise<void> {
+  /**
+   * Resolves before the call's first step, between two of them or at its end. The search tries each,
+   * beginning with the point after `usualSteps` steps.
+   */
+  partwayThrough(call: Call, usualSteps: number = Infinity): Promise<void> {
     const { scheduler, chooser } = this.run;
-    let pointsLeft = MOST_POINTS_PER_CALL;
-    const stopsHere = (): boolean =>
-      call.state !== "running" ||
-      --pointsLeft === 0 ||
-      chooser.choose({ kind: "point", count: 2, usual: 0, label: call.instance }) === 1;
+    let steps = -1;
+    const stopsHere = (): boolean => {
+      if (call.state !== "running") return true;
+      if (++steps === MOST_POINTS_PER_CALL - 1) return (chooser.leftSomeOut = true);
+      const usual = steps === usualSteps ? 1 : 0;
+      return chooser.choose({ kind: "point", count: 2, usual, label: call.instance }) === 1;
+    };
     if (stopsHere()) return Promise.resolve();
     return new Promise((resolve) => {
       const finish = (): void => {

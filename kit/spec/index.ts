@@ -1,7 +1,7 @@
 import { collectRules, type AddRule, type Spec } from "../rules/rule";
 import { describeLab } from "./mocha";
 
-export * from "../rules/toolbox";
+export * from "../grading/toolbox";
 export type { AddRule, RuleOptions } from "../rules/rule";
 
 /** Defines a lab's rules. Under mocha, each becomes a test. Pass `__dirname` as the folder. */

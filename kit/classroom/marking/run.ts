@@ -51,8 +51,8 @@ export const buildDigest = (): string =>
   );
 
 export async function setLab(lab: Lab, grader: Grader): Promise<SetLab> {
-  const [maxScore, { code }] = await Promise.all([grader.maxScoreOf(lab), grader.specOf(lab)]);
-  return { slug: lab.slug, maxScore, checks: digestOfBundle(code) };
+  const [maxScore, { code, pinned = "" }] = await Promise.all([grader.maxScoreOf(lab), grader.specOf(lab)]);
+  return { slug: lab.slug, maxScore, checks: digestOfBundle(code + pinned) };
 }
 
 export const maxScoresOf = ({ labs }: Run): Record<string, number> =>

@@ -1,5 +1,6 @@
 // Mistake: deletes first, so a reader in the gap caches the old row again.
-// Fails: a read in the middle of an update leaves no old row behind
+// Fails: read-in-update
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

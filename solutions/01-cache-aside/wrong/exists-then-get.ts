@@ -1,5 +1,6 @@
 // Mistake: asks whether the entry exists, and it can expire before the GET.
-// Fails: a miss loads the row and caches it for 600 s
+// Fails: miss
+// Reason: The read of product {id} on {on} at {at} ms gave {given}, and the database has {wanted}.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

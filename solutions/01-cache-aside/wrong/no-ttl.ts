@@ -1,5 +1,6 @@
 // Mistake: caches the row for ever.
-// Fails: a miss loads the row and caches it for 600 s
+// Fails: miss
+// Reason: {key} was left with no TTL, so a stale copy would stay for ever.
 import type { Changes, Env, Product } from "cachelab";
 
 const keyOf = (id: number): string => `product:${id}`;

@@ -1,5 +1,6 @@
 // Mistake: caches the new row, so the slower of two writers overwrites the newer one.
-// Fails: overlapping updates leave the newest row
+// Fails: two-updates
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: renews the TTL on every hit, so a popular stale row never expires.
-// Fails: a hit costs no query and does not extend the entry
+// Fails: hit
+// Reason: The hit on {on} at {at} ms extended the life of {key}, so a popular row might never be loaded again.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

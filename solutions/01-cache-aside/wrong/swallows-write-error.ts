@@ -1,5 +1,6 @@
 // Mistake: hides a failed write from the caller.
-// Fails: a failed write rejects, and reads still give the old row
+// Fails: failed-write
+// Reason: The write failed, but {name} on {on} at {at} ms resolved as if it had worked.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

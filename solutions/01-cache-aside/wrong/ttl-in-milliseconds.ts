@@ -1,5 +1,6 @@
 // Mistake: gives seconds to PX, so the entry lives 0.6 s.
-// Fails: a miss loads the row and caches it for 600 s
+// Fails: miss
+// Reason: After a miss, {key} had {seconds} s to live. It should be cached for 600 s.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: gives undefined for a missing row.
-// Fails: a missing row gives null
+// Fails: missing
+// Reason: The read of product {id} on {on} at {at} ms gave {given}, and the database has {wanted}.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

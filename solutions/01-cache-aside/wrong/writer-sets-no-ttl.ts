@@ -1,5 +1,6 @@
 // Mistake: the writer caches its row if it is newer, with no TTL.
-// Fails: a read that starts after an update gives the new row
+// Fails: miss
+// Reason: {key} was left with no TTL, so a stale copy would stay for ever.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

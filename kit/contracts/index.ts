@@ -1,0 +1,5 @@
+// The checkers that labs share. A spec has them as `contracts`.
+export * from "./cached-rows";
+export * from "./calls";
+export * from "./reads";
+export * from "./writes";

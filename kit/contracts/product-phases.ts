@@ -1,0 +1,40 @@
+import { between, magnitude, oneOf, weighted, type Choice, type Shape } from "../histories/generators";
+import type { Phase } from "../histories/histories";
+import type { Manner } from "../histories/manner";
+import type { Changes } from "../shop/types";
+import type { ProductScene } from "./product-scene";
+
+type ShopPhase = Phase<Pick<ProductScene<never>, "read" | "settle" | "age" | "wait" | "evict" | "change">>;
+
+export const HOUR_MS = 3_600_000;
+
+/** A place in a scene's `ids` that has a row: mostly the first, so that calls meet. */
+export const someProduct: Choice<number> = weighted([3, 0], [1, between(1, 3)]);
+
+export const someChanges: Choice<Changes> = weighted<Changes>(
+  [4, between(100, 999).map((price) => ({ price }))],
+  [
+    1,
+    oneOf<Changes>({ name: "Renamed" }, { price: 0 }, { name: "" }, { name: 'null "商品" {}', price: 9.95 }),
+  ],
+);
+
+/** Reads, while entries age, expire at any point of a read, and fall behind the database. */
+export const readingPhase = (read: Shape<Manner & { product: number }>): ShopPhase => [
+  4,
+  14,
+  {
+    read: [6, read],
+    settle: [3],
+    age: [2, { product: someProduct, leftMs: magnitude(0, 500_000) }],
+    wait: [1, magnitude(1, 3 * HOUR_MS)],
+    evict: [1, someProduct],
+    change: [1, someProduct],
+  },
+];
+
+/** A read of the first product once everything has ended, to see what was left behind. */
+export const lastRead: ShopPhase[] = [
+  [1, 1, { settle: [1] }],
+  [1, 1, { read: [1, { on: between(0, 1), product: 0 }] }],
+];

@@ -1,0 +1,88 @@
+import type { Sentence } from "../services/sentence";
+import { repeat, type Decision } from "../sim/chooser";
+import { combined, noCoverage, type Coverage } from "../sim/coverage";
+import { buildTimeline } from "../timeline/timeline";
+import { chargeFor, obstructedBy } from "./blame";
+import type { Hearing, LabRun } from "./hearing";
+import type { Pictures, Verdict } from "./result";
+import { answersFor, type Rule } from "./rule";
+import type { History } from "./workload";
+
+/** The first run that broke a rule: enough to run it again. */
+export interface Breach {
+  kind: "broken";
+  sample: number;
+  decisions: Decision[];
+  reason: Sentence[];
+  /** The run itself failed, in the same way for every rule that answers for it. */
+  isShared: boolean;
+  coverage: Coverage;
+}
+
+export type Finding =
+  | Breach
+  | { kind: "held"; coverage: Coverage; pictures: Pictures }
+  /** A verdict that has no run to show. */
+  | { kind: "decided"; verdict: Verdict };
+
+async function picturesOfAPass(
+  hearing: Hearing,
+  rule: Rule,
+  history: History,
+  run: LabRun,
+): Promise<Pictures> {
+  if (!answersFor(rule, hearing.workload)) return {};
+  const { charts, figures } = hearing.rulingOf(rule, run);
+  if (!rule.options.showTimeline) return { charts, figures };
+  const { events } = await hearing.run(history, repeat(run.decisions), { detail: "sites" });
+  return { timeline: buildTimeline(events), charts, figures };
+}
+
+/** Plays a workload until each of these rules is broken, or with `untilFirst` any. Findings are by rule id. */
+export async function examine(
+  hearing: Hearing,
+  rules: Rule[],
+  untilFirst: boolean,
+): Promise<Record<string, Finding>> {
+  const { workload, samples } = hearing;
+  const findings: Record<string, Finding> = {};
+  const pictures = new Map<Rule, Pictures>();
+  const open = (): Rule[] => rules.filter(({ id }) => !Object.hasOwn(findings, id));
+  let before: Coverage | undefined;
+  let current = noCoverage();
+  const coverage = (): Coverage => (before ? combined(before, current) : { ...current });
+  let moves = 0;
+
+  function judge(rule: Rule, run: LabRun, sample: number): void {
+    const { error } = hearing.rulingOf(rule, run);
+    if (!error) return;
+    try {
+      const breach = { sample, decisions: run.decisions, isShared: error === run.error };
+      findings[rule.id] = { kind: "broken", ...breach, reason: chargeFor(error), coverage: coverage() };
+    } catch {
+      findings[rule.id] = { kind: "decided", verdict: obstructedBy(error) };
+    }
+  }
+
+  try {
+    playing: for (const [sample, { history }] of samples.entries()) {
+      if (moves >= workload.moves) break;
+      before = sample > 0 ? coverage() : undefined;
+      current = { ...noCoverage(), histories: workload.isScripted ? undefined : 1 };
+      for await (const run of hearing.runsOf(history, current)) {
+        moves += run.moves;
+        // An error that is not the answer's leaves every rule open, not only those that answer for the run.
+        if (run.error) chargeFor(run.error);
+        for (const rule of open()) judge(rule, run, sample);
+        if (run.error || open().length <= (untilFirst ? rules.length - 1 : 0)) break playing;
+        for (const rule of untilFirst || pictures.size > 0 ? [] : open())
+          pictures.set(rule, await picturesOfAPass(hearing, rule, history, run));
+      }
+    }
+  } catch (error) {
+    for (const { id } of open()) findings[id] = { kind: "decided", verdict: obstructedBy(error) };
+  }
+  for (const rule of open())
+    findings[rule.id] = { kind: "held", coverage: coverage(), pictures: pictures.get(rule) ?? {} };
+  return findings;
+}

@@ -1,0 +1,80 @@
+import { say, type Sentence } from "../services/sentence";
+import { Breakdown } from "../sim/breakdown";
+import { repeat } from "../sim/chooser";
+import { shrink } from "../sim/search";
+import { buildTimeline } from "../timeline/timeline";
+import { chargeFor } from "./blame";
+import type { Breach } from "./examine";
+import type { Hearing, LabRun } from "./hearing";
+import { verdict, type Verdict } from "./result";
+import type { Rule } from "./rule";
+import { Violation } from "./violation";
+import type { History } from "./workload";
+
+export interface Explanation {
+  verdict: Verdict;
+  /** The shortest history found that fails in the same way. */
+  history: History;
+}
+
+const MOST_ROWS_IN_DETAIL = 400;
+// Shrinking stops when both are spent.
+const SHRINKING = { histories: 16, moves: 3000 };
+
+const wordingOf = (reason: Sentence[]): string => reason[0].text;
+
+/** Cuts a failure down, and runs it once more to find the learner's lines. `inDetail` adds every state. */
+export async function explain(
+  hearing: Hearing,
+  rule: Rule,
+  breach: Breach,
+  inDetail: boolean,
+): Promise<Explanation> {
+  const sample = hearing.samples[breach.sample];
+  let { history } = sample;
+  let failing = await hearing.run(history, repeat(breach.decisions));
+  const spent = { histories: 0, moves: 0 };
+
+  function failsAlike(run: LabRun): boolean {
+    const { error } = hearing.rulingOf(rule, run);
+    return error !== undefined && wordingOf(chargeFor(error)) === wordingOf(breach.reason);
+  }
+
+  async function stillFails(candidate: History): Promise<boolean | undefined> {
+    if (spent.histories++ >= SHRINKING.histories && spent.moves >= SHRINKING.moves) return undefined;
+    for await (const run of hearing.runsOf(candidate)) {
+      spent.moves += run.moves;
+      if (run.error instanceof Breakdown && run.error.worthShowing !== undefined) return undefined;
+      if (!failsAlike(run)) continue;
+      failing = run;
+      return true;
+    }
+    return false;
+  }
+
+  const stopAfterMoves = failing.error instanceof Breakdown ? failing.error.worthShowing : undefined;
+  if (stopAfterMoves === undefined) {
+    history = await sample.shrink(stillFails);
+    failing = await shrink(failing, (strategy) => hearing.run(history, strategy), failsAlike);
+  }
+
+  const ruling = hearing.rulingOf(rule, failing);
+  const { charts, figures } = ruling;
+  const { coverage } = breach;
+  if (charts && !inDetail)
+    return { history, verdict: { ...verdict(false, chargeFor(ruling.error)), coverage, charts, figures } };
+
+  // Finding line numbers is slow, so only the run that is shown is repeated with them.
+  const detail = inDetail ? "snapshots" : "sites";
+  const traced = await hearing.run(history, repeat(failing.decisions), { detail, stopAfterMoves });
+  const { error } = hearing.rulingOf(rule, traced);
+  const site = !error && traced.events.findLast((event) => event.site)?.site;
+  const reason = [
+    ...chargeFor(error ?? ruling.error),
+    ...(site ? [say("It was near {site}.", { site })] : []),
+  ];
+  const end = error instanceof Violation ? error.moment : Infinity;
+  const events = traced.events.filter(({ moment }) => moment <= end);
+  const timeline = buildTimeline(events, inDetail ? MOST_ROWS_IN_DETAIL : undefined);
+  return { history, verdict: { ...verdict(false, reason), coverage, timeline, charts, figures } };
+}

@@ -12,7 +12,7 @@ export const HOUR_MS = 3_600_000;
 export const someProduct: Choice<number> = weighted([3, 0], [1, between(1, 3)]);
 
 export const someChanges: Choice<Changes> = weighted<Changes>(
-  [4, between(100, 999).map((price) => ({ price }))],
+  [1, between(100, 999).map((price) => ({ price }))],
   [
     1,
     oneOf<Changes>({ name: "Renamed" }, { price: 0 }, { name: "" }, { name: 'null "商品" {}', price: 9.95 }),

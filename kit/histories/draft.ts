@@ -19,6 +19,7 @@ export type Stretch = [
 
 // A bug that needs a long run of one action shows only where the others are rare, so each history has its own mix.
 const EMPHASES = [0, 1, 1, 3];
+const ALWAYS_THERE = 2;
 const MOST_TRIES_PER_ACTION = 12;
 
 // Through JSON, so that a history plays the same once it is pinned.
@@ -27,7 +28,7 @@ const historyOf = (setting: unknown, actions: Drawn[]): History =>
 
 function drawStretch([min, max, actions]: Stretch, random: Random, source: ChoiceRandom): Drawn[] {
   const urn = Object.entries(actions).flatMap(([method, [weight]], index) =>
-    Array<string>(index === 0 ? weight : weight * random.pick(EMPHASES)).fill(method),
+    Array<string>(weight * (random.pick(EMPHASES) || Number(index < ALWAYS_THERE))).fill(method),
   );
   return Array.from({ length: random.int(min, max) }, () => {
     const method = random.pick(urn);

@@ -20,7 +20,7 @@ type ActionOf<Method> = Method extends () => unknown
 
 /**
  * A part of a history: from `min` to `max` actions, drawn by weight from these methods of the scene.
- * Each history leaves some of them out and favours others, but the first is always there.
+ * Each history leaves some of them out and favours others, but the first two are always there.
  */
 export type Phase<Played> = [
   min: number,

@@ -57,7 +57,7 @@ export class Scene<Exports, Setting = undefined> {
   /** An action: waits until every call and trouble has ended, and what they left in flight has landed. */
   async settle(): Promise<void> {
     while (this.underWay.length > 0) await Promise.allSettled(this.underWay.splice(0));
-    await this.world.sleep(IN_FLIGHT_MS);
+    await this.world.sleep(IN_FLIGHT_MS + 1);
   }
 
   /** An action: time passes with every instance frozen, so that hours cost no steps even of code that polls. */

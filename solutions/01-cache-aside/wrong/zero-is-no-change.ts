@@ -1,5 +1,6 @@
 // Mistake: takes a price of 0 for no change.
-// Fails: a read that starts after an update gives the new row
+// Fails: fresh
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -24,6 +24,7 @@ export function asBlocking(command: RedisCommand): Blocking | undefined {
   const words = args.map((arg) => String(arg).toUpperCase());
   const block = words.indexOf("BLOCK", name === "xread" ? 0 : 3);
   if (block < 0 || block > words.indexOf("STREAMS") || !/^\d+$/.test(words[block + 1])) return undefined;
+  if (words.slice(3, words.indexOf("STREAMS")).includes("CLAIM")) return undefined;
   return waitOf({ name, args: args.toSpliced(block, 2) }, Number(words[block + 1]));
 }
 

@@ -1,3 +1,9 @@
+import { EXPIRY_HANDLERS } from "./expiry-lua";
+import type { Handler } from "./handler";
+import { REPEATABLE_HANDLERS } from "./repeatable-lua";
+import { SCAN_HANDLER } from "./scan-lua";
+import { STREAM_HANDLERS } from "./stream-lua";
+
 export type Argument = string | Buffer;
 
 export interface RedisCommand {
@@ -8,12 +14,31 @@ export interface RedisCommand {
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
-/** Commands whose answer depends on the clock or on chance. They run through the virtual-time script. */
-export const VIRTUALISED: ReadonlySet<string> = new Set(
-  words(`set setex psetex getex expire pexpire expireat pexpireat ttl pttl expiretime pexpiretime time
-    rename renamenx copy keys scan hscan sscan zscan randomkey spop srandmember sinter sunion sdiff
-    xadd xreadgroup xclaim xautoclaim xpending blpop brpop blmove brpoplpush blmpop bzpopmin bzpopmax bzmpop`),
-);
+/** In a script these never block, so each is one attempt: see blocking.ts. */
+const BLOCKING: Handler = {
+  commands: words("blpop brpop blmove brpoplpush blmpop bzpopmin bzpopmax bzmpop"),
+  lua: "return pass(c)",
+};
+
+/** Simulated code has one database and no replica. */
+const ONLY_WITH_ZERO: Handler = {
+  commands: ["select", "wait"],
+  lua: `
+if (whole(c[2]) or 0) > 0 then refuse(string.upper(name) .. ' ' .. c[2]) end
+return pass(c)`,
+};
+
+export const HANDLERS: readonly Handler[] = [
+  ...EXPIRY_HANDLERS,
+  ...REPEATABLE_HANDLERS,
+  ...STREAM_HANDLERS,
+  SCAN_HANDLER,
+  BLOCKING,
+  ONLY_WITH_ZERO,
+];
+
+/** Commands that have a handler, and so run through the virtual-time script. */
+export const VIRTUALISED: ReadonlySet<string> = new Set(HANDLERS.flatMap(({ commands }) => commands));
 
 export const SUBSCRIPTIONS: ReadonlySet<string> = new Set(
   words("subscribe psubscribe unsubscribe punsubscribe"),
@@ -25,19 +50,22 @@ export const SCRIPT_RUNS: ReadonlySet<string> = new Set(words("eval evalsha eval
 export const USES_CHANCE: RegExp = /rand|spop/i;
 
 const PASSED_THROUGH = words(`
-  ping echo dbsize publish multi exec discard watch unwatch
-  del delex digest unlink exists type touch persist
-  get getset getdel getrange setrange setnx mget mset msetnx append strlen incr incrby incrbyfloat decr decrby
+  ping echo dbsize publish pubsub|numsub pubsub|numpat multi exec discard watch unwatch
+  client|setname client|setinfo del delex digest unlink exists type touch persist sort sort_ro
+  get getset getdel getrange setrange setnx mget mset msetnx append strlen substr lcs
+  incr incrby incrbyfloat decr decrby
   setbit getbit bitcount bitpos bitop bitfield bitfield_ro pfadd pfcount pfmerge
-  hset hsetnx hmset hget hmget hgetall hgetdel hdel hexists hincrby hincrbyfloat hkeys hvals hlen hstrlen
+  hset hsetnx hmset hget hmget hgetall hgetdel hdel hexists hincrby hincrbyfloat hkeys hvals hlen hstrlen hpersist
   lpush rpush lpushx rpushx lpop rpop lmpop llen lrange lindex linsert lset lrem ltrim lpos lmove rpoplpush
   sadd srem scard smembers sismember smismember smove sintercard sinterstore sunionstore sdiffstore
   zadd zrem zcard zcount zscore zmscore zincrby zrank zrevrank zpopmin zpopmax zmpop zlexcount
-  zrange zrevrange zrangebyscore zrevrangebyscore zrangebylex zrevrangebylex zrangestore
+  zrange zrevrange zrangebyscore zrevrangebyscore zrangebylex zrevrangebylex zrangestore zintercard
   zremrangebyscore zremrangebyrank zremrangebylex zunion zinter zdiff zunionstore zinterstore zdiffstore
-  xread xrange xrevrange xlen xdel xtrim xack xackdel xdelex xgroup`);
+  geoadd geodist geohash geopos geosearch geosearchstore
+  georadius georadius_ro georadiusbymember georadiusbymember_ro
+  xrange xrevrange xlen xdel xtrim xack xackdel xdelex xgroup xsetid xinfo|groups`);
 
-/** Everything that simulated code may send, bar SCRIPT LOAD and SCRIPT EXISTS, which the host answers. */
+/** What the server lets simulated code run. It denies every other command that it knows. */
 export const ALLOWED: ReadonlySet<string> = new Set([
   ...VIRTUALISED,
   ...SUBSCRIPTIONS,
@@ -45,20 +73,15 @@ export const ALLOWED: ReadonlySet<string> = new Set([
   ...PASSED_THROUGH,
 ]);
 
-const UNSUPPORTED: [RegExp, string][] = [
-  [/^h(p?expire(at|time)?|p?ttl|persist|getex|setex)$/, "a key with its own TTL in place of a field's TTL"],
-  [/^msetex$/, "SET with PX for each key, in a MULTI"],
-  [/^(hrandfield|zrandmember)$/, "Math.random() on the result of HKEYS or ZRANGE"],
-  [/^(function|fcall|fcall_ro)$/, "EVAL or defineCommand"],
-  [/^(ssubscribe|sunsubscribe|spublish)$/, "SUBSCRIBE and PUBLISH"],
-  [/^xinfo$/, "XPENDING or XLEN"],
-  [/^(sort|sort_ro)$/, "a sorted set"],
-  [/^(dump|restore)$/, "COPY"],
-  [/^(increx|gcra)$/, "INCR and PEXPIRE in a script"],
-  [/^(bf|cf|cms|topk|json|ts|ft)\./, "core commands such as SETBIT and BITFIELD"],
-];
+/** The server would not answer these with a denial. */
+export const NEVER_SENT: ReadonlySet<string> = new Set([
+  // They need no permission, or the host has it for its own sake.
+  ...words("auth hello reset quit script|flush"),
+  // They are switched off, or barred from a MULTI, with an error of another kind.
+  ...words("debug module shutdown"),
+  // Redis takes them for a web request, and hangs up.
+  ...words("post host:"),
+]);
 
-/** For a sound command that cannot be simulated, what to use instead. */
-export function alternativeTo(name: string): string | undefined {
-  return UNSUPPORTED.find(([pattern]) => pattern.test(name))?.[1];
-}
+/** Before the dot in the commands of the modules that Redis 8 is shipped with. Our server has none of them. */
+export const MODULE_PREFIXES: readonly string[] = words("bf cf cms topk tdigest json ts ft");

@@ -1,20 +1,25 @@
 import type { Reply } from "./link";
-import { FAR } from "./virtual-time-lua";
+import { FAR, forEachField } from "./virtual-time-lua";
 
 export interface StoredKey {
   type: string;
   /** The text of a string, cut short if it is huge. Other types have none. */
   text: string | undefined;
-  /** In Unix milliseconds of virtual time. Infinity for a key with no TTL. */
+  /** In Unix milliseconds of virtual time. Infinity for a key with no TTL, unless each of its fields has one. */
   expiresAt: number;
 }
 
-/** Lists every key. It needs no clock, so its reply can be remembered for as long as nothing is written. */
 export const DUMP_KEYS = `
-local keys = {}
-for i, key in ipairs(redis.call('KEYS', '*')) do
-  local kind, stored = redis.call('TYPE', key).ok, redis.call('PEXPIRETIME', key)
-  keys[i] = { key, kind, stored < 0 and -1 or stored - ${FAR}, kind == 'string' and redis.call('GETRANGE', key, 0, 999) }
+local FAR, NEVER, real, keys = ${FAR}, math.huge, redis.call, {}
+for i, key in ipairs(real('KEYS', '*')) do
+  local kind, stored = real('TYPE', key).ok, real('PEXPIRETIME', key)
+  local expiresAt = stored < 0 and NEVER or stored - FAR
+  if kind == 'hash' then
+    local last = 0
+    ${forEachField("last = math.max(last, deadline) if last >= expiresAt then break end")}
+    expiresAt = math.min(expiresAt, last)
+  end
+  keys[i] = { key, kind, expiresAt == NEVER and -1 or expiresAt, kind == 'string' and real('GETRANGE', key, 0, 999) }
 end
 return keys`;
 

@@ -39,21 +39,22 @@ export class Link {
   }
 
   send({ name, args }: RedisCommand): Promise<Reply> {
+    this.gather();
     return (this.client.sendCommand(new RawCommand(name, args)) as Promise<Reply>).catch(replyErrorAsValue);
   }
 
+  /** For housekeeping whose reply nobody needs. A lost connection shows in the next `send`. */
+  post(name: string, ...args: string[]): void {
+    this.send({ name, args }).catch(() => {});
+  }
+
   /** Makes what is sent in this tick leave in few writes: soon enough for Redis to work while we prepare more. */
-  gather(): void {
+  private gather(): void {
     const { stream } = this.client;
     if (!stream) return;
     if (!stream.writableCorked) void Promise.resolve().then(() => stream.uncork());
     else if (stream.writableLength > WRITE_BYTES) stream.uncork();
     else return;
     stream.cork();
-  }
-
-  /** For housekeeping whose reply nobody needs. A lost connection shows in the next `send`. */
-  post(name: string, ...args: string[]): void {
-    this.send({ name, args }).catch(() => {});
   }
 }

@@ -1,12 +1,11 @@
 import { createHash } from "node:crypto";
 import { USES_CHANCE, type RedisCommand } from "./commands";
 import type { Link } from "./link";
-import { inVirtualTime } from "./virtual-time-lua";
+import { inVirtualTime } from "./wrap-script";
 
 export interface Script {
   /** The SHA that the learner's code knows it by. */
   sha: string;
-  lines: number;
   usesChance: boolean;
   /** The SHA of its wrapped form, or why it does not compile. */
   loaded: string | Error;
@@ -68,14 +67,15 @@ export class Scripts {
   private async load(source: string): Promise<void> {
     const script: Script = {
       sha: sha1(source),
-      lines: source.split("\n").length,
       usesChance: USES_CHANCE.test(source),
       loaded: "",
     };
     this.bySource.set(source, script);
     // The bare script goes too: only if it compiles alone can it not break out of the wrapper.
     const [bare, wrapped] = await Promise.all(
-      [source, inVirtualTime(source)].map((text) => this.link.send({ name: "script", args: ["load", text] })),
+      [source, inVirtualTime(source, script.sha)].map((text) =>
+        this.link.send({ name: "script", args: ["load", text] }),
+      ),
     );
     script.loaded = [bare, wrapped].find((reply) => reply instanceof Error) ?? String(wrapped);
   }

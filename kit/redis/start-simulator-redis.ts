@@ -12,8 +12,8 @@ export interface SimulatorRedis extends RedisServer {
   address: RedisAddress;
 }
 
-// The host sends these for itself, and refuses them from simulated code and its scripts.
-const HOUSEKEEPING = ["flushall", "select", "script|load", "script|flush"];
+// The host sends these for itself, and never on behalf of simulated code.
+const HOUSEKEEPING = ["script|load", "script|flush"];
 
 /** A Redis with one user, who may run the simulator's commands and no others. */
 export async function startSimulatorRedis(): Promise<SimulatorRedis> {

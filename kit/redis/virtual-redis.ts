@@ -1,26 +1,26 @@
 import type { RedisCommand } from "./commands";
 import { DUMP_KEYS, keysIn, type StoredKey } from "./key-dump";
 import { Link, type Reply } from "./link";
-import { RememberingLink } from "./remembering-link";
 import { Scripts, sha1 } from "./scripts";
 import type { RedisAddress } from "./start-simulator-redis";
 import { Translator } from "./translator";
-import { RUN_COMMAND, SWEEP } from "./virtual-time-lua";
+import { EMPTY, RUN_COMMAND, SWEEP } from "./virtual-time-lua";
 
 const SWEEP_SHA = sha1(SWEEP);
+const EMPTY_SHA = sha1(EMPTY);
 const DUMP_KEYS_SHA = sha1(DUMP_KEYS);
 
 /** A real Redis whose clock stands still until it is told the time. Times are Unix milliseconds. */
 export class VirtualRedis {
-  private readonly main: RememberingLink;
+  private readonly main: Link;
   private readonly scripts: Scripts;
   private readonly translator: Translator;
   private readonly links: Link[] = [];
   private readonly spareLinks: Link[] = [];
 
   constructor(private readonly address: RedisAddress) {
-    this.main = new RememberingLink(this.borrowLink());
-    this.scripts = new Scripts(this.main.link);
+    this.main = this.borrowLink();
+    this.scripts = new Scripts(this.main);
     this.translator = new Translator(this.scripts);
     this.loadOwnScripts();
   }
@@ -33,18 +33,14 @@ export class VirtualRedis {
   /** Empties the server, as a restart without persistence would. */
   reset(seed?: number): void {
     this.translator.reset(seed);
-    this.main.flush();
+    this.main.post("evalsha", EMPTY_SHA, "0");
     if (this.scripts.reset()) this.loadOwnScripts();
-    // Their commands change the data, or see it, behind the main link's back.
-    if (this.links.length - this.spareLinks.length > 1) this.main.goLive();
   }
 
-  /** Starts a new search, which owes nothing to the replies of earlier ones. */
-  forgetReplies(): void {
-    this.main.forget();
-  }
+  /** @deprecated No reply is remembered, so there is nothing to forget. */
+  forgetReplies(): void {}
 
-  /** Runs one command, or several as a MULTI. An error reply is returned, not thrown. */
+  /** Runs one command, or several as a MULTI. An error reply is returned; Unsupported is thrown. */
   async run(request: RedisCommand | RedisCommand[], now: number, ownLink?: Link): Promise<Reply> {
     const isTransaction = Array.isArray(request);
     const loading = this.scripts.prepare(isTransaction ? request : [request]);
@@ -63,7 +59,7 @@ export class VirtualRedis {
     if (reply instanceof Error) throw reply;
     const [next, expired] = reply as [number, [Buffer, number][]];
     this.translator.nextDeadline = next;
-    return expired.map(([key, at]) => ({ key: String(key), at }));
+    return expired.map(([key, at]) => ({ key: String(key), at })).sort((a, b) => a.at - b.at);
   }
 
   /** Every key as it is now. Commands that are sent before the answer is in do not change it. */
@@ -73,7 +69,6 @@ export class VirtualRedis {
 
   /** A connection of one's own, which WATCH and SUBSCRIBE need. */
   borrowLink(): Link {
-    this.main?.goLive();
     const spare = this.spareLinks.pop();
     if (spare) return spare;
     const link = new Link(this.address);
@@ -91,14 +86,10 @@ export class VirtualRedis {
   }
 
   private loadOwnScripts(): void {
-    for (const script of [RUN_COMMAND, SWEEP, DUMP_KEYS]) this.main.link.post("script", "load", script);
+    for (const script of [RUN_COMMAND, SWEEP, EMPTY, DUMP_KEYS]) this.main.post("script", "load", script);
   }
 
-  private async runTransaction(
-    commands: RedisCommand[],
-    now: number,
-    link: Pick<Link, "send">,
-  ): Promise<Reply> {
+  private async runTransaction(commands: RedisCommand[], now: number, link: Link): Promise<Reply> {
     const translations = commands.map((command) => this.translator.translate(command, now));
     const wires = [
       { name: "multi", args: [] },

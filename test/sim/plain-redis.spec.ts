@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { Redis } from "ioredis";
 import { startRedisServer } from "../../kit/services/redis-server";
 import { explore } from "../../kit/sim/explore";
+import { withSimulator } from "../../kit/sim/shared-simulator";
 import { onOneInstance } from "../support/one-instance";
 
 const oneOf = fc.constantFrom;
@@ -21,6 +22,8 @@ const setOption = fc.oneof(
   oneOf(["NX"], ["XX"], ["GET"], ["KEEPTTL"], ["EX"]),
   command("IFEQ", value),
 );
+
+const fields = command("FIELDS", oneOf("2", "2", "1"), value, value);
 
 const anyCommand = fc.oneof(
   {
@@ -82,6 +85,27 @@ const anyCommand = fc.oneof(
     "0",
   ),
   command("eval", "return 1", "2", key),
+  command(
+    oneOf("hexpire", "hpexpire"),
+    key,
+    oneOf("9000000", "0", "-5", "x"),
+    oneOf([], ["NX"], ["XX"]),
+    fields,
+  ),
+  command(oneOf("hexpireat", "hpexpireat"), key, "5", fields),
+  command("hpersist", key, fields),
+  command("hgetex", key, fc.oneof(setOption, oneOf([], ["PERSIST"])), fields),
+  command("hsetex", key, setOption, "FIELDS", "1", value, value),
+  command("hsetex", key, "FIELDS", "1", value, value, setOption),
+  command("msetex", oneOf("2", "2", "1", "x"), key, value, key, value, setOption),
+  command("copy", key, key, "DB", oneOf("0", "x"), oneOf([], ["REPLACE"])),
+  command(
+    oneOf("set", "getex"),
+    key,
+    oneOf([], ["1"]),
+    oneOf("EX", "PX"),
+    oneOf("9223372036854775807", "1e3"),
+  ),
 );
 
 const anyRequest = fc.oneof(
@@ -89,13 +113,8 @@ const anyRequest = fc.oneof(
   fc.tuple(oneOf("multi", "pipeline"), fc.array(anyCommand, { minLength: 1, maxLength: 3 })),
 );
 
-// The simulator drops a line number that would point into its own wrapper.
 const withErrorsAsText = (reply) =>
-  reply instanceof Error
-    ? reply.message.replace(/, on @user_script:\d+/, "")
-    : Array.isArray(reply)
-      ? reply.map(withErrorsAsText)
-      : reply;
+  reply instanceof Error ? reply.message : Array.isArray(reply) ? reply.map(withErrorsAsText) : reply;
 
 async function transcript(redis, requests) {
   const lines: unknown[] = [];
@@ -103,54 +122,117 @@ async function transcript(redis, requests) {
     const sent = kind === "one" ? redis.call(...commands[0]) : redis[kind](commands).exec();
     lines.push(withErrorsAsText(await sent.catch((error) => error)));
     const ttls = await Promise.all(["a", "b", "c"].map((name) => redis.pttl(name)));
+    const ofFields = ["a", "b", "c"].map((name) =>
+      redis.call("hpttl", name, "FIELDS", 3, "1", "x", "EX").catch(() => []),
+    );
+    ttls.push(...(await Promise.all(ofFields)).flat());
     lines.push(ttls.map((ms) => (ms < 0 ? ms : Math.round(ms / 100_000))));
   }
   return lines;
 }
 
+const SCRIPTS = [
+  "local a = 1\n\nreturn redis.call('INCR', 'text')",
+  "local function bump()\n  return redis.call('INCR', 'text')\nend\nlocal n = bump()",
+  "local call = redis.call\npcall(call, 'INCR', 'text')\ncall('SET', 'k', 1, 'EX', 0)",
+  "-- it's\r\n\rreturn redis.call('GET', 'absent') or 'return redis.call' .. [[ return redis.call]]",
+  "\r\rredis.call('nope')",
+  "#!lua flags=no-writes\nredis.call('SET', 'k', 1, 'EX', 50)",
+  "redis.call('DEL', 'text', nil)",
+  "redis.call('SET', 'k', 1, 'EX', 50, ARGV[9])",
+  "return redis.pcall('SET', 'k', nil, 'EX', 50)",
+  "return { redis.pcall(), redis.pcall(nil), redis.pcall('GET', {}), redis.pcall('GET', true), redis.pcall(7) }",
+  "redis.call('SET', 'k', 1, 'PX', 1.1 * 3000)",
+  "redis.call('PEXPIRE', 'text', 1.1 * 3000)",
+  "redis.call('PSETEX', 'k', 0 / 0, 1)",
+  "redis.call('EXPIRE', 'text', 1 / 0)",
+  "return redis.call('SET', 'k', 0.1 + 0.2, 'PX', tostring(1.1 * 3000)), redis.call('GET', 'k')",
+  "redis.call('SET', 'k', 1, 'PX', 1e14) return math.floor(redis.call('TTL', 'k') / 1000 + 0.5)",
+  "redis.call('EXPIRE', 'text', 2 ^ 53 - 1) return math.floor(redis.call('TTL', 'text') / 1e6)",
+  "redis.call('SETEX', 'k', 2 ^ 60, 1)",
+  "return { redis.pcall('TIME', 1), redis.pcall('RANDOMKEY', 1), redis.pcall('SPOP', 'absent', 0.5) }",
+  "return { redis.pcall('SCAN', 'x'), redis.pcall('SCAN', 0, 'COUNT', 0), redis.pcall('HSCAN', 'text', 0) }",
+  "return { pcall(redis.call, 'INCR', 'text') }",
+  "return select(2, xpcall(function() redis.call('INCR', 'text') end, function(e) return e.err end))",
+  "\nerror('mine')",
+  "\nerror({ err = 'MINE own' })",
+  "error(redis.error_reply('MINE too'))",
+  "error({})",
+  "error()",
+  "\nassert(false, 'no')",
+  "local t\nreturn t.x",
+  "\ncjson.decode('{')",
+  "\nleak = 1",
+  "_G.leak = 1",
+  "\nredis.extra = 1",
+  "return { now }",
+  "return arg[1]",
+  "return { select('#', ...), #ARGV, #KEYS, redis.sha1hex(''), type(redis.call), redis.LOG_DEBUG }",
+  "return { 1, nil, 2 }",
+  "return redis.call('CONFIG', 'GET', 'dir')",
+  "end local function rest()",
+];
+
 describe("the simulator's Redis", () => {
-  it("answers seeded random command sequences as a plain Redis does", async () => {
-    const server = await startRedisServer();
-    const plain = new Redis(server.socketPath);
-    try {
-      const property = fc.asyncProperty(
-        fc.array(anyRequest, { minLength: 10, maxLength: 30 }),
-        async (requests) => {
-          await plain.flushall();
-          assert.deepEqual(
-            await onOneInstance(({ redis }) => transcript(redis, requests)),
-            await transcript(plain, requests),
-          );
-        },
-      );
-      await fc.assert(property, { seed: 7, numRuns: 120 });
-    } finally {
-      plain.disconnect();
-      await server.stop();
+  let server, plain;
+  before(async () => {
+    server = await startRedisServer();
+    plain = new Redis(server.socketPath);
+  });
+  after(async () => {
+    plain.disconnect();
+    await server.stop();
+  });
+
+  it("gives a script the replies, errors and line numbers of a plain Redis", async () => {
+    for (const lua of SCRIPTS) {
+      const outcome = async (redis) => {
+        await redis.set("text", "x");
+        const reply = await redis.eval(lua, 0, "argument").catch((error) => error);
+        return [lua, withErrorsAsText(reply), await redis.mget("text", "k")];
+      };
+      await plain.flushall();
+      assert.deepEqual(await onOneInstance(({ redis }) => outcome(redis)), await outcome(plain));
     }
   });
 
-  it("answers alike whether or not an earlier schedule has sent the same commands", async () => {
-    const sequence = fc.array(anyRequest, { minLength: 1, maxLength: 5 });
-    const property = fc.asyncProperty(sequence, sequence, sequence, async (start, one, other) => {
-      const { runs } = await explore(async (world) => {
-        const requests = [...start, ...world.eachOf([one, [], other, [...one, ...other]])];
-        return {
-          requests,
-          lines: await world.start(({ redis }) => ({ run: () => transcript(redis, requests) })).run(),
-        };
-      });
-      for (const { value } of runs) {
-        assert.deepEqual(value.lines, await onOneInstance(({ redis }) => transcript(redis, value.requests)));
-      }
+  it("answers seeded random command sequences as a plain Redis does", async () => {
+    const property = fc.asyncProperty(
+      fc.array(anyRequest, { minLength: 10, maxLength: 30 }),
+      async (requests) => {
+        await plain.flushall();
+        assert.deepEqual(
+          await onOneInstance(({ redis }) => transcript(redis, requests)),
+          await transcript(plain, requests),
+        );
+      },
+    );
+    await fc.assert(property, { seed: 7, numRuns: 150 });
+  });
+
+  it("hands each schedule replies of its own, so that changing one in place shows a lost update", async () => {
+    const counter = ({ redis }) => ({
+      async add() {
+        const bytes = await redis.getBuffer("n");
+        bytes[0]++;
+        await redis.set("n", bytes);
+      },
     });
-    await fc.assert(property, { seed: 7, numRuns: 30 });
+    const { runs } = await explore(async (world) => {
+      await world.redis.set("n", "0");
+      await world.together(world.start(counter).add(), world.start(counter).add());
+      return world.redis.get("n");
+    });
+    assert.deepEqual(new Set(runs.map((run) => run.value)), new Set(["1", "2"]));
   });
 
   const waysToLive5s = {
     EX: (redis) => redis.set("k", 1, "EX", 5),
     PXAT: (redis) => redis.set("k", 1, "PXAT", Date.now() + 5001),
     "a MULTI": (redis) => redis.multi().set("k", 1).pexpire("k", 5000).exec(),
+    MSETEX: (redis) => redis.call("MSETEX", 2, "other", 1, "k", 1, "EX", 5),
+    "a TTL that is made longer": (redis) => redis.multi().set("k", 1, "PX", 10).pexpire("k", 5000).exec(),
+    "a TTL that is made shorter": (redis) => redis.multi().set("k", 1, "EX", 60).getex("k", "EX", 5).exec(),
     RENAME: (redis) => redis.multi().setex("old", 5, 1).rename("old", "k").exec(),
     "a script's undeclared key": (redis) => redis.eval("redis.call('SET', 'k', 1, 'EX', 5)", 0),
     "a script that then fails": (redis) =>
@@ -224,5 +306,72 @@ describe("the simulator's Redis", () => {
       return [await idle(), await claim(), await claim(), await idle()];
     });
     assert.deepEqual(seen, [["first", 59_998, 1], 0, 1, ["second", 1, 2]]);
+  });
+
+  it("expires each field of a hash on its own millisecond, under any name", async () => {
+    const seen = await onOneInstance(async ({ redis, sleep }) => {
+      await redis
+        .multi()
+        .hsetex("old", "PX", 1500, "FIELDS", 2, "a", 1, "b", 2)
+        .hexpire("old", 3, "FIELDS", 1, "b")
+        .rename("old", "h")
+        .exec();
+      const looks = [await redis.httl("h", "FIELDS", 3, "a", "b", "c")];
+      for (const ms of [1497, 1498]) {
+        await sleep(ms);
+        looks.push(await redis.hkeys("h"), await redis.hkeys("h"));
+      }
+      return looks;
+    });
+    assert.deepEqual(seen, [[2, 3, -2], ["a", "b"], ["b"], ["b"], []]);
+  });
+
+  it("takes a hash whose fields all have TTLs for a key that expires", async () => {
+    const expiries = await withSimulator(async ({ redis }) => {
+      redis.reset();
+      const run = (name, ...args) => redis.run({ name, args }, 1000);
+      for (const name of ["all", "some", "sooner"])
+        await run("hsetex", name, "PX", "70", "FIELDS", "1", "a", "1");
+      await run("hsetex", "all", "PX", "50", "FIELDS", "1", "b", "1");
+      await run("hset", "some", "b", "1");
+      await run("pexpire", "sooner", "20");
+      return [...(await redis.dumpKeys()).values()].map(({ expiresAt }) => expiresAt);
+    });
+    assert.deepEqual(expiries, [1070, Infinity, 1020]);
+  });
+
+  it("claims by the virtual clock in XREADGROUP", async () => {
+    const seen = await onOneInstance(async ({ redis, sleep }) => {
+      await redis.xgroup("CREATE", "s", "g", "$", "MKSTREAM");
+      await redis.xadd("s", "1-1", "n", 1);
+      const read = async () =>
+        (
+          await redis.call("XREADGROUP", "GROUP", "g", "c", "CLAIM", 500, "STREAMS", "s", ">")
+        )?.[0][1][0].slice(2);
+      const first = await read();
+      await sleep(498);
+      return [first, await read(), await read(), await read()];
+    });
+    assert.deepEqual(seen, [[0, 0], undefined, [500, 1], undefined]);
+  });
+
+  it("goes on from a stream id that lies in the virtual future", async () => {
+    const [future, next] = await onOneInstance(async ({ redis }) => {
+      const id = await redis.xadd("s", `${Date.now() + 60_000}-4`, "n", 1);
+      await redis.xdel("s", id);
+      return [id, await redis.xadd("s", "*", "n", 2)];
+    });
+    assert.equal(next, future.replace("-4", "-5"));
+  });
+
+  it("draws the same fields and members on every run", async () => {
+    const draw = () =>
+      onOneInstance(async ({ redis }) => {
+        for (let n = 0; n < 200; n++) await redis.multi().hset("h", `m${n}`, n).zadd("z", n, `m${n}`).exec();
+        return [await redis.hrandfield("h", 5, "WITHVALUES"), await redis.zrandmember("z", -5, "WITHSCORES")];
+      });
+    const drawn = await draw();
+    assert.deepEqual(await draw(), drawn);
+    for (const pairs of drawn) assert.match(`${pairs.join(" ")} `, /^(m(\d+) \2 ){5}$/);
   });
 });

@@ -1,20 +1,71 @@
 import assert from "node:assert/strict";
-import { FEWEST_PER_TENTH, FULL_SAMPLE, MOST_PER_TENTH } from "../labs/11-jittered-ttl/spread";
+import { fewestByChance, mostByChance, RISK } from "../kit/contracts/chance";
+import { lifetimesSpreadEvenly, sampleSpread } from "../kit/contracts/spread";
+import { Violation } from "../kit/rules/violation";
+import { seeded } from "../kit/sim/seeded";
 
-function chanceOutsideTheBounds(share: number) {
-  let chance = (1 - share) ** FULL_SAMPLE;
-  let outside = 0;
-  for (let count = 0; count <= FULL_SAMPLE; count++) {
-    if (count < FEWEST_PER_TENTH || count > MOST_PER_TENTH) outside += chance;
-    chance *= ((FULL_SAMPLE - count) / (count + 1)) * (share / (1 - share));
+function chanceOfCounts(trials: number, share: number, counts: (count: number) => boolean) {
+  let chance = (1 - share) ** trials;
+  let total = 0;
+  for (let count = 0; count <= trials; count++) {
+    if (counts(count)) total += chance;
+    chance *= ((trials - count) / (count + 1)) * (share / (1 - share));
   }
-  return outside;
+  return total;
 }
 
-describe("the jitter lab's bounds", () => {
-  it("fail an even spread less than once in 10⁹, whole seconds included", () => {
-    const tenthsChecked = 2 * 10;
-    for (const share of [29 / 300, 0.1, 31 / 300])
-      assert.ok(tenthsChecked * chanceOutsideTheBounds(share) < 1e-9);
+describe("bounds on chance", () => {
+  it("are the tightest that chance passes less often than the risk", () => {
+    for (const [trials, share] of [
+      [500, 0.012],
+      [800, 0.1],
+      [1920, 0.11],
+      [100, 0.5],
+    ]) {
+      const [fewest, most] = [fewestByChance(trials, share), mostByChance(trials, share)];
+      assert.ok(chanceOfCounts(trials, share, (count) => count > most) < RISK);
+      assert.ok(chanceOfCounts(trials, share, (count) => count >= most) >= RISK);
+      assert.ok(chanceOfCounts(trials, share, (count) => count < fewest) < RISK);
+      assert.ok(chanceOfCounts(trials, share, (count) => count <= fewest) >= RISK);
+    }
+  });
+
+  it("leave no room where the outcome is certain", () => {
+    assert.deepEqual([mostByChance(9, 0), fewestByChance(9, 1)], [0, 9]);
+  });
+});
+
+describe("the check of an even spread", () => {
+  const SEEDS = 200;
+
+  async function failures(first: number, shareOf: (float: () => number) => number) {
+    let failed = 0;
+    for (let seed = 0; seed < SEEDS; seed++) {
+      const random = seeded("spread", seed);
+      const draw = async (count: number) =>
+        Array.from({ length: count }, () => 600 + 300 * shareOf(() => random.float()));
+      try {
+        lifetimesSpreadEvenly(await sampleSpread(draw, first, 600, 900), 600, 900);
+      } catch (error) {
+        assert.ok(error instanceof Violation);
+        failed++;
+      }
+    }
+    return failed;
+  }
+
+  it("passes milliseconds and whole seconds on every seed", async () => {
+    assert.equal(await failures(20, (float) => float()), 0);
+    assert.equal(await failures(240, (float) => Math.floor(float() * 301) / 300), 0);
+  });
+
+  it("fails a short range from a first 20, on every seed", async () => {
+    assert.equal(await failures(20, (float) => float() * 0.7), SEEDS);
+  });
+
+  it("fails an empty tenth, whole minutes and a bell curve from a first 240, on every seed", async () => {
+    assert.equal(await failures(240, (float) => float() * 0.9), SEEDS);
+    assert.equal(await failures(240, (float) => Math.floor(float() * 6) / 5), SEEDS);
+    assert.equal(await failures(240, (float) => (float() + float()) / 2), SEEDS);
   });
 });

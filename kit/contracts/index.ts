@@ -1,5 +1,7 @@
 // The checkers that labs share. A spec has them as `contracts`.
 export * from "./cached-rows";
 export * from "./calls";
+export * from "./chance";
 export * from "./reads";
+export * from "./spread";
 export * from "./writes";

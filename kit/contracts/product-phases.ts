@@ -1,4 +1,12 @@
-import { between, magnitude, oneOf, weighted, type Choice, type Shape } from "../histories/generators";
+import {
+  between,
+  choiceOf,
+  magnitude,
+  oneOf,
+  weighted,
+  type Choice,
+  type Shape,
+} from "../histories/generators";
 import type { Phase } from "../histories/histories";
 import type { Manner } from "../histories/manner";
 import type { Changes } from "../shop/types";
@@ -32,6 +40,18 @@ export const readingPhase = (read: Shape<Manner & { product: number }>): ShopPha
     change: [1, someProduct],
   },
 ];
+
+/** A product is cached, and read again when its entry is old or is about to expire in the middle of that read. */
+export const ageingPhases = (manner: Shape<Manner>): ShopPhase[] => {
+  const read: ShopPhase = [1, 1, { read: [1, { on: 0, product: 0 }] }];
+  const leftMs = weighted([2, between(1, 5)], [3, magnitude(100, 590_000)]);
+  const again: ShopPhase[] = [
+    [1, 1, { settle: [1] }],
+    [1, 1, { age: [1, { product: 0, leftMs }] }],
+    [1, 1, { read: [1, choiceOf(manner).map((how) => ({ ...how, product: 0 }))] }],
+  ];
+  return [read, ...again, ...again, ...again];
+};
 
 /** A read of the first product once everything has ended, to see what was left behind. */
 export const lastRead: ShopPhase[] = [

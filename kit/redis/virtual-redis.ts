@@ -37,9 +37,6 @@ export class VirtualRedis {
     if (this.scripts.reset()) this.loadOwnScripts();
   }
 
-  /** @deprecated No reply is remembered, so there is nothing to forget. */
-  forgetReplies(): void {}
-
   /** Runs one command, or several as a MULTI. An error reply is returned; Unsupported is thrown. */
   async run(request: RedisCommand | RedisCommand[], now: number, ownLink?: Link): Promise<Reply> {
     const isTransaction = Array.isArray(request);

@@ -45,7 +45,6 @@ export class Hearing {
   ) {
     this.samples = workload.samples(trial.round, pinned);
     this.siteOf = siteFinder(trial.program);
-    court.simulator.redis.forgetReplies();
     court.sandbox.forgetTurns();
   }
 

@@ -13,7 +13,6 @@ async function borrow<Result>(use: (simulator: Simulator) => Promise<Result>): P
   }
   const { server, simulator } = started;
   server.keepAlive(true);
-  simulator.redis.forgetReplies();
   try {
     return await use(simulator);
   } catch (error) {

@@ -1,7 +1,7 @@
 import { ABSENT, contracts, lab, on, overlap, type StaleRead } from "cachelab/spec";
-import { failures, races, reading, turns, writing, type Shop } from "./histories";
+import { ageing, failures, races, reading, turns, writing, type Shop } from "./histories";
 
-const all = [reading, turns, writing, races, failures];
+const all = [reading, ageing, turns, writing, races, failures];
 
 const readsOf = (shop: Shop, hasRow: boolean): Shop["reads"] =>
   shop.reads.filter(({ id }) => (id !== shop.ids[ABSENT]) === hasRow);
@@ -31,7 +31,7 @@ export default lab(__dirname, (rule) => {
   rule(
     "a hit costs no query and does not extend the entry",
     { id: "hit", readme: 2, points: 2 },
-    on(all, contracts.hitsCostNoQuery, contracts.hitsDoNotExtend),
+    on([ageing, ...all], contracts.hitsCostNoQuery, contracts.hitsDoNotExtend),
   );
   rule("a missing row gives null", { id: "missing", readme: 3, points: 1 }, on(all, nullIsGiven));
   rule(

@@ -1,4 +1,14 @@
-import { ABSENT, anyManner, between, failing, histories, HOUR_MS, lastRead, magnitude } from "cachelab/spec";
+import {
+  ABSENT,
+  ageingPhases,
+  anyManner,
+  between,
+  failing,
+  histories,
+  HOUR_MS,
+  lastRead,
+  magnitude,
+} from "cachelab/spec";
 import { ProductScene, racing, readingPhase, someChanges, someProduct } from "cachelab/spec";
 import { sometimes, stalling, weighted } from "cachelab/spec";
 import type * as Answer from "./starter";
@@ -11,7 +21,9 @@ const read = { ...manner, product: weighted([5, someProduct], [1, ABSENT]) };
 const update = { ...manner, product: someProduct, changes: someChanges };
 const plain = { on: between(0, 1), product: 0 };
 
-export const reading = histories("reading", Shop, { count: 25, phases: () => [readingPhase(read)] });
+export const reading = histories("reading", Shop, { count: 16, phases: () => [readingPhase(read)] });
+
+export const ageing = histories("ageing", Shop, { count: 12, phases: () => ageingPhases(plain) });
 
 /** Calls that take turns, with nothing slow. */
 export const turns = histories("turns", Shop, {

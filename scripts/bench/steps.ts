@@ -121,10 +121,7 @@ async function benchSteps(): Promise<void> {
     const sandboxed = { sandbox, program, siteOf: () => undefined, wantsSites: false };
     const worldOf = (run: Run): LabWorld<Exports> =>
       new LabWorld(run, sandboxed, { charts: [], figures: [] });
-    const forget = (): void => {
-      simulator.redis.forgetReplies();
-      sandbox.forgetTurns();
-    };
+    const forget = (): void => sandbox.forgetTurns();
     const time = (scenario: (run: Run) => Promise<unknown>): Promise<number> => {
       forget();
       return timed(() => play(simulator, scenario));

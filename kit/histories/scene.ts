@@ -131,7 +131,7 @@ export class Scene<Exports, Setting = undefined> {
     if (pace.kind === "alone") await end;
     if (pace.kind === "racing") {
       const race = this.trouble({ kind: "race", causesErrors: false }, 0);
-      void world.together(end).then(() => (race.endedAt = world.now));
+      void Promise.allSettled([world.together(call)]).then(() => (race.endedAt = world.now));
     }
     if ("after" in pace) await world.partwayThrough(call, pace.after);
     if (pace.kind === "stalling") this.stall(instance, pace.ms);

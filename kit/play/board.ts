@@ -1,3 +1,4 @@
+import { inEnglish } from "../services/sentence";
 import { isStep, type Snapshot } from "../sim/events";
 import { simulate, type Simulation } from "../sim/explore";
 import { describeEvent } from "../timeline/describe";
@@ -29,6 +30,6 @@ export async function boardAfter(puzzle: Puzzle, moves: readonly string[]): Prom
     timeline: { ...buildTimeline(events.filter(isStep)), lanes: Object.keys(puzzle.players) },
     snapshot: events.findLast(({ snapshot }) => snapshot)!.snapshot!,
     nextSteps,
-    missed: value.missed,
+    missed: value.missed && inEnglish([value.missed]),
   };
 }

@@ -1,8 +1,8 @@
-import assert from "node:assert/strict";
+import { say, type Sentence } from "../services/sentence";
 import type { Handle } from "../sim/handle";
 import type { Call, InstanceEnv } from "../sim/instance";
 import type { World } from "../sim/world";
-import { describeValue } from "../timeline/describe";
+import { InFull, must } from "./violation";
 
 export interface Player {
   /** Its code, in one line for the screen. */
@@ -22,14 +22,14 @@ export interface Puzzle {
   players: Record<string, Player>;
   setUp(world: World): Promise<void>;
   /** Once all have finished: why the goal was missed, or undefined for a win. */
-  missed(world: World, results: Record<string, unknown>): Promise<string | undefined>;
+  missed(world: World, results: Record<string, unknown>): Promise<Sentence | string | undefined>;
 }
 
 export interface Position {
   /** The players that still have a step to take. */
   waiting: string[];
   /** Why this is not a win, or undefined if it is. */
-  missed: string | undefined;
+  missed: Sentence | undefined;
 }
 
 /** Gives each move's player one step. Fails on a move that is not possible. */
@@ -45,19 +45,23 @@ export async function playMoves(world: World, puzzle: Puzzle, moves: readonly un
   const names = [...players.keys()];
 
   for (const [index, move] of moves.entries()) {
-    const isText = typeof move === "string";
-    const what = `Move ${index + 1} is ${isText && move ? `"${describeValue(move)}"` : describeValue(move)}`;
-    const player = isText ? players.get(move.trim().toLowerCase()) : undefined;
-    assert.ok(player, `${what}, but this puzzle has only "${names.join('", "')}".`);
-    assert.ok(
+    const player = typeof move === "string" ? players.get(move.trim().toLowerCase()) : undefined;
+    const values = { number: index + 1, move: new InFull(move), names: new InFull(names) };
+    must(player, "Move {number} is {move}, but the players of this puzzle are {names}.", values);
+    must(
       player.call.state === "running" && (await world.stepOnce(player.handle)),
-      `${what}, who has finished and has no step left to take.`,
+      "Move {number} is {move}, who has finished and has no step left to take.",
+      values,
     );
   }
 
   const waiting = names.filter((name) => players.get(name)!.call.state === "running");
   if (waiting.length > 0)
-    return { waiting, missed: `The moves ran out before ${waiting.join(" and ")} had finished.` };
+    return {
+      waiting,
+      missed: say("The moves ran out before {player} had finished.", { player: waiting[0] }),
+    };
   const results = await Promise.all(names.map(async (name) => [name, await players.get(name)!.call]));
-  return { waiting, missed: await puzzle.missed(world, Object.fromEntries(results)) };
+  const missed = await puzzle.missed(world, Object.fromEntries(results));
+  return { waiting, missed: typeof missed === "string" ? say("{text}", { text: missed }) : missed };
 }

@@ -129,9 +129,14 @@ export class World {
 
   /** Like `Promise.all`, but until all have ended the search decides the order of everyone's steps. */
   async together<Calls extends readonly Promise<unknown>[]>(...calls: Calls): Promise<Results<Calls>> {
-    this.run.scheduler.interleaving++;
+    const { scheduler } = this.run;
+    // Any other promise may make a further call when one ends, which a reply on its way could be overtaken by.
+    const chains = calls.every((call) => "functionName" in call) ? 0 : 1;
+    scheduler.interleaving++;
+    scheduler.chainsOfCalls += chains;
     await Promise.allSettled(calls);
-    this.run.scheduler.interleaving--;
+    scheduler.interleaving--;
+    scheduler.chainsOfCalls -= chains;
     return Promise.all(calls) as Promise<Results<Calls>>;
   }
 

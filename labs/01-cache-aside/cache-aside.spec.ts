@@ -1,7 +1,7 @@
 import { ABSENT, contracts, lab, on, overlap, type StaleRead } from "cachelab/spec";
-import { ageing, failures, races, reading, turns, writing, type Shop } from "./histories";
+import { absence, ageing, failures, races, reading, turns, writing, type Shop } from "./histories";
 
-const all = [reading, ageing, turns, writing, races, failures];
+const all = [reading, absence, ageing, turns, writing, races, failures];
 
 const readsOf = (shop: Shop, hasRow: boolean): Shop["reads"] =>
   shop.reads.filter(({ id }) => (id !== shop.ids[ABSENT]) === hasRow);
@@ -33,7 +33,7 @@ export default lab(__dirname, (rule) => {
     { id: "hit", readme: 2, points: 2 },
     on([ageing, ...all], contracts.hitsCostNoQuery, contracts.hitsDoNotExtend),
   );
-  rule("a missing row gives null", { id: "missing", readme: 3, points: 1 }, on(all, nullIsGiven));
+  rule("a missing row gives null", { id: "missing", readme: 3, points: 1 }, on([absence], nullIsGiven));
   rule(
     "a read that starts after an update gives the new row",
     { id: "fresh", readme: 4, points: 2 },

@@ -17,13 +17,20 @@ export class Shop extends ProductScene<typeof Answer> {}
 
 const delayMs = magnitude(1, 600);
 const manner = anyManner(delayMs, 3);
-const read = { ...manner, product: weighted([5, someProduct], [1, ABSENT]) };
+const read = { ...manner, product: someProduct };
 const update = { ...manner, product: someProduct, changes: someChanges };
 const plain = { on: between(0, 1), product: 0 };
 
-export const reading = histories("reading", Shop, { count: 16, phases: () => [readingPhase(read)] });
+export const reading = histories("reading", Shop, { count: 12, phases: () => [readingPhase(read)] });
 
 export const ageing = histories("ageing", Shop, { count: 12, phases: () => ageingPhases(plain) });
+
+export const absence = histories("absence", Shop, {
+  count: 8,
+  phases: () => [
+    readingPhase({ ...manner, product: weighted([3, ABSENT], [1, ABSENT + 1], [1, someProduct]) }),
+  ],
+});
 
 /** Calls that take turns, with nothing slow. */
 export const turns = histories("turns", Shop, {

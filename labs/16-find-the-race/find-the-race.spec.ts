@@ -1,4 +1,4 @@
-import { assert, describeValue, lab, playMoves } from "cachelab/spec";
+import { lab, must, playMoves, Violation } from "cachelab/spec";
 import puzzles from "./game";
 
 // The answer has one function per puzzle, named in game.ts.
@@ -8,19 +8,22 @@ const PLAIN_ORDERS = 4;
 
 export default lab<Answer>(__dirname, (rule) => {
   puzzles.forEach((puzzle, index) => {
-    const options = { points: index < PLAIN_ORDERS ? 1 : 2, showTimeline: index === PLAIN_ORDERS - 1 };
+    const { name, title } = puzzle;
+    const options = {
+      id: name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`),
+      readme: [1, 2, 3, name === "priceGoesBack" ? 5 : 4],
+      points: index < PLAIN_ORDERS ? 1 : 2,
+      showTimeline: index === PLAIN_ORDERS - 1,
+    };
 
-    rule(puzzle.title, options, async (world) => {
-      const moves = await world.instance("you")[puzzle.name]();
-      assert.ok(
-        Array.isArray(moves),
-        `${puzzle.name} returned ${describeValue(moves)}, not a list of moves.`,
-      );
-      assert.ok(moves.length > 0, `${puzzle.name} has no moves yet. Try: npx cachelab play find-the-race`);
+    rule(title, options, async (world) => {
+      const moves = await world.instance("you")[name]();
+      must(Array.isArray(moves), "{name} returned {moves}, not a list of moves.", { name, moves });
+      must(moves.length > 0, "{name} has no moves yet. Try: npx cachelab play find-the-race", { name });
 
       const { missed } = await playMoves(world, puzzle, moves);
 
-      assert.ok(missed === undefined, missed);
+      if (missed) throw new Violation(missed);
     });
   });
 });

@@ -2,6 +2,7 @@
 import {
   cachedProduct,
   cacheProduct,
+  say,
   type InstanceEnv,
   type Player,
   type Product,
@@ -47,9 +48,9 @@ const endStale: Pick<Puzzle, "goal" | "missed"> = {
   goal: "let everyone finish, with Redis and the database disagreeing.",
   async missed(world) {
     const cached = (await cachedProduct(world, 7)) as Product | undefined;
-    if (!cached) return "Redis ends empty, so the next read will load the right price.";
+    if (!cached) return say("Redis ends empty, so the next read will load the right price.");
     return cached.price === world.db.row(7)!.price
-      ? `Both end at $${cached.price}, so nothing is stale.`
+      ? say("Both end at ${price}, so nothing is stale.", { price: cached.price })
       : undefined;
   },
 };
@@ -133,9 +134,10 @@ const puzzles: Puzzle[] = [
     setUp: cold,
     async missed(world, results) {
       const [first, second] = results.customer as number[];
-      if (first !== 20 || second !== 10) return `The customer saw $${first} and then $${second}.`;
+      if (first !== 20 || second !== 10)
+        return say("The customer saw ${first} and then ${second}.", { first, second });
       const isStale = (await endStale.missed(world, results)) === undefined;
-      return isStale ? "The customer saw the price go back, but Redis ends stale." : undefined;
+      return isStale ? say("The customer saw the price go back, but Redis ends stale.") : undefined;
     },
   },
 ];

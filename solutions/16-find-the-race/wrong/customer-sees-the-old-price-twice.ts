@@ -1,5 +1,6 @@
 // Mistake: never shows the customer the new price.
-// Fails: the price goes back in time
+// Fails: price-goes-back
+// Reason: The customer saw ${first} and then ${second}.
 export function deleteThenUpdate(): string[] {
   return ["writer", "reader", "reader", "reader", "writer"];
 }

@@ -1,5 +1,6 @@
 // Mistake: spends the second DEL before the old row lands.
-// Fails: the price goes back in time
+// Fails: price-goes-back
+// Reason: The customer saw the price go back, but Redis ends stale.
 export function deleteThenUpdate(): string[] {
   return ["writer", "reader", "reader", "reader", "writer"];
 }

@@ -1,5 +1,6 @@
 // Mistake: has the reader query and SET although its GET was a hit.
-// Fails: delete, then update
+// Fails: delete-then-update
+// Reason: Move {number} is {move}, who has finished and has no step left to take.
 export function deleteThenUpdate(): string[] {
   return ["reader", "reader", "writer", "writer", "reader"];
 }

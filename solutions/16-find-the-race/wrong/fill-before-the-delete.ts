@@ -1,5 +1,6 @@
 // Mistake: stores the old row in time for the DEL to remove it.
-// Fails: update, then delete
+// Fails: update-then-delete
+// Reason: Redis ends empty, so the next read will load the right price.
 export function deleteThenUpdate(): string[] {
   return ["writer", "reader", "reader", "reader", "writer"];
 }

@@ -1,5 +1,6 @@
 // Mistake: writes before the second query, so that the SET never comes.
-// Fails: a reader that looks again
+// Fails: look-again
+// Reason: Move {number} is {move}, who has finished and has no step left to take.
 export function deleteThenUpdate(): string[] {
   return ["writer", "reader", "reader", "reader", "writer"];
 }

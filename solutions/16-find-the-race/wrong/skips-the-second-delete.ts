@@ -1,5 +1,6 @@
 // Mistake: leaves out the second DEL.
-// Fails: delayed double delete
+// Fails: double-delete
+// Reason: The moves ran out before {player} had finished.
 export function deleteThenUpdate(): string[] {
   return ["writer", "reader", "reader", "reader", "writer"];
 }

@@ -1,5 +1,6 @@
 // Mistake: stops while Redis and the database differ, before everyone has finished.
-// Fails: set, then update
+// Fails: set-then-update
+// Reason: The moves ran out before {player} had finished.
 export function deleteThenUpdate(): string[] {
   return ["writer", "reader", "reader", "reader", "writer"];
 }

@@ -1,5 +1,6 @@
 // Mistake: names a player from another puzzle.
-// Fails: an entry that never expired
+// Fails: warm-cache
+// Reason: Move {number} is {move}, but the players of this puzzle are {names}.
 export function deleteThenUpdate(): string[] {
   return ["writer", "reader", "reader", "reader", "writer"];
 }

@@ -1,5 +1,6 @@
 // Mistake: lets the writers SET in the order in which they updated.
-// Fails: update, then set
+// Fails: update-then-set
+// Reason: Both end at ${price}, so nothing is stale.
 export function deleteThenUpdate(): string[] {
   return ["writer", "reader", "reader", "reader", "writer"];
 }

@@ -31,3 +31,5 @@ export * from "../contracts/product-phases";
 export * from "../contracts/product-scene";
 export * from "../contracts/row-history";
 export * from "../contracts/spans";
+export * from "../contracts/key-changes";
+export * from "../contracts/rounds";

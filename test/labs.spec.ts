@@ -6,6 +6,11 @@ import { filesOnDisk } from "../kit/sandbox/lab-files";
 import { knownAnswers, surpriseIn } from "../scripts/solutions";
 import { grader } from "./support/grading";
 
+// A lab's total is in gradebooks, so it never changes.
+const TOTALS = [
+  15, 14, 13, 15, 20, 16, 15, 17, 15, 12, 10, 16, 15, 12, 14, 12, 13, 14, 18, 18, 15, 15, 18, 18, 18,
+];
+
 for (const lab of listLabs()) {
   describe(`lab ${lab.number} ${lab.slug}`, () => {
     const answers = knownAnswers(lab);
@@ -20,10 +25,16 @@ for (const lab of listLabs()) {
 
     for (const answer of answers) {
       const expected =
-        { starter: "scores 0", wrong: `fails "${answer.fails}"` }[answer.kind] ?? "gets full marks";
+        { starter: "scores 0", wrong: `fails "${answer.fails}" for its reason` }[answer.kind] ??
+        "gets full marks";
       it(`${answer.name} ${expected}`, () =>
         assert.equal(surpriseIn(results.get(answer), answer), undefined));
     }
+
+    it("is worth what it always was", async () => {
+      const maxScore = await grader().maxScoreOf(lab);
+      assert.equal(maxScore, TOTALS[Number(lab.number) - 1] ?? maxScore);
+    });
 
     it("has no check that every known answer passes", async () => {
       const wrong = answers
@@ -48,6 +59,13 @@ for (const lab of listLabs()) {
     it("shows a picture of a run that passes", () => {
       const { checks } = results.get(answers.find(({ kind }) => kind === "reference"));
       assert.ok(checks.some(({ timeline, charts }) => timeline?.rows.length || charts?.length));
+    });
+
+    it("shows each mistake in a timeline or a chart that can be replayed", () => {
+      for (const answer of answers.filter(({ kind }) => kind === "wrong")) {
+        const { timeline, charts, replay } = results.get(answer).checks.find(({ id }) => id === answer.fails);
+        assert.ok((timeline?.rows.length || charts?.length) && replay === `${answer.fails}@1`, answer.name);
+      }
     });
 
     it("gives each check an id, and checks every rule of its README", async () => {

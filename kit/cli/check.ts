@@ -24,6 +24,8 @@ function exitCodeFor(results: LabResult[]): number {
 function nextStep(lab: Lab, result: LabResult): string {
   if (isUntouched(lab))
     return `The task is in ${relative(".", lab.readme)}; write your answer in ${relative(".", lab.file)}.`;
+  if (!isFullyGraded(result))
+    return "What lab code can use is in docs/labs.md. To try the set-up: npx cachelab doctor";
   if (!hasFullMarks(result)) return `Stuck? npx cachelab hint ${lab.slug}`;
   const next = listLabs().find(({ number }) => number > lab.number);
   return next ? `Next: ${relative(".", next.readme)}` : "That was the last lab.";

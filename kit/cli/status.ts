@@ -3,7 +3,7 @@ import { listLabs, type Lab } from "../course/labs";
 import { isUntouched } from "../course/progress";
 import { Grader, WORKERS_FOR_ONE_LEARNER } from "../grading/grader";
 import { DEFAULT_SEED } from "../grading/seed";
-import { hasFullMarks, type LabResult } from "../rules/result";
+import { hasFullMarks, isFullyGraded, type LabResult } from "../rules/result";
 import { checkLabs, summaryLine } from "./check-labs";
 import { paint, print } from "./terminal";
 
@@ -12,7 +12,10 @@ function lineToPaste(results: [Lab, LabResult][]): string {
   const done = started.filter(([, result]) => hasFullMarks(result)).map(([lab]) => lab.number);
   const open = started
     .filter(([, result]) => !hasFullMarks(result))
-    .map(([lab, { score, maxScore }]) => `${lab.number} (${score}/${maxScore})`);
+    .map(
+      ([{ number }, result]) =>
+        `${number} (${isFullyGraded(result) ? `${result.score}/${result.maxScore}` : "not graded"})`,
+    );
   const parts = [
     `${done.length} of ${results.length} labs done`,
     done.join(" "),

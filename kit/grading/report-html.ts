@@ -1,7 +1,7 @@
 import escapeHtml from "escape-html";
 import type { CheckResult, LabResult } from "../rules/result";
 import { timelineHtml } from "../timeline/html";
-import { readmeLine, replayCommand, scoreLine } from "./report";
+import { notGradedLabel, readmeLine, replayCommand, scoreLine } from "./report";
 
 const mark = (symbol: string, colour: string): string => `<b style="color:${colour}">${symbol}</b>`;
 const faint = (text: string): string => `<span style="opacity:.7">${escapeHtml(text)}</span>`;
@@ -16,7 +16,11 @@ export interface HtmlReportOptions {
 function checkHtml(lab: string, check: CheckResult, isOpen: boolean, options: HtmlReportOptions): string {
   const { name, points, passed, notGraded, message, timeline, figures = [] } = check;
   const symbol = notGraded ? mark("?", "#b07d00") : passed ? mark("✓", "#008a60") : mark("✗", "#d03b1f");
-  const earned = notGraded ? "not graded" : passed ? `${points}/${points}; ${message}` : `0/${points}`;
+  const earned = notGraded
+    ? notGradedLabel(check)
+    : passed
+      ? `${points}/${points}; ${message}`
+      : `0/${points}`;
   const title = `${symbol} ${escapeHtml(name)} ${faint(`(${earned})`)}`;
   const command = escapeHtml(replayCommand(lab, check, options.replayFlags));
   const readme = check.replay && readmeLine(check);

@@ -55,26 +55,39 @@ export function failureLines(
   ];
 }
 
+/** What a check that was not graded shows in place of its points. */
+export function notGradedLabel({ obstacle }: CheckResult): string {
+  if (obstacle === "unsupported") return "not graded: the code uses something unsupported";
+  return obstacle === "kit" ? "not graded: the check failed, not the code" : "not graded";
+}
+
 export function scoreLine(result: LabResult): string {
-  return `${result.lab}: ${result.score}/${result.maxScore}${isFullyGraded(result) ? "" : " so far (not fully graded)"}`;
+  const { lab, score, maxScore, checks } = result;
+  if (isFullyGraded(result)) return `${lab}: ${score}/${maxScore}`;
+  const open = checks.reduce((sum, { notGraded, points }) => sum + (notGraded ? points : 0), 0);
+  return `${lab}: not graded in full. Of ${maxScore} points, ${score} earned, ${maxScore - score - open} lost and ${open} open`;
 }
 
 /** One lab's result for a terminal. Only the first failure gets its picture: one race at a time. */
 export function reportLines(result: LabResult, options: ReportOptions = {}): string[] {
   const paint = createColors(options.colour ?? false);
-  const score = paint.bold((hasFullMarks(result) ? paint.green : paint.red)(scoreLine(result)));
+  const colour = hasFullMarks(result) ? paint.green : isFullyGraded(result) ? paint.red : paint.yellow;
+  const score = paint.bold(colour(scoreLine(result)));
   if (result.problem) return [`${paint.red("✗")} ${result.problem}`, "", score];
 
   const firstFailure = result.checks.find(({ passed, notGraded }) => !passed && !notGraded);
   const lines = result.checks.flatMap((check, index) => {
     const { name, points, passed, notGraded, message, figures = [] } = check;
-    if (notGraded) return [`${paint.yellow("?")} ${name} ${paint.dim("(not graded)")}`, `  ${message}`];
+    const isSameAgain = result.checks.slice(0, index).some((earlier) => earlier.message === message);
+    if (notGraded) {
+      const title = `${paint.yellow("?")} ${name} ${paint.dim(`(${notGradedLabel(check)})`)}`;
+      return isSameAgain ? [title] : [title, `  ${message}`];
+    }
     if (passed) {
       const details = [...indented(figures, 2), ...(firstFailure ? [] : pictures(check, options))];
       return [`${paint.green("✓")} ${name} ${paint.dim(`(${points}/${points}; ${message})`)}`, ...details];
     }
     const title = `${paint.red("✗")} ${name} ${paint.dim(`(0/${points})`)}`;
-    const isSameAgain = result.checks.slice(0, index).some((earlier) => earlier.message === message);
     return [title, ...(isSameAgain ? [] : failureLines(result.lab, check, options, check === firstFailure))];
   });
   return [...lines, "", score];

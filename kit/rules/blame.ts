@@ -22,5 +22,8 @@ export function obstructedBy(error: unknown): Verdict {
   if (error instanceof RedisLost) throw error;
   if (error instanceof Unsupported) return notGraded("unsupported", error.reason);
   const detail = error instanceof NotGraded ? error.reason : [say("{error}", { error: String(error) })];
-  return notGraded("kit", [say("The check itself failed, which is no fault of your code."), ...detail]);
+  return notGraded("kit", [
+    say("cachelab or the lab's spec failed, so this costs no points. Please report it."),
+    ...detail,
+  ]);
 }

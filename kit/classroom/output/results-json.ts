@@ -19,11 +19,13 @@ export function resultsStart({ kit, build, seed, labs, ownerless }: Run, { weigh
 }
 
 function labJson({ result, score, ...rest }: LabReport): object {
-  const checks = result?.checks.map(({ name, points, passed, notGraded, message, replay }) => ({
+  const checks = result?.checks.map(({ id, name, points, passed, notGraded, obstacle, message, replay }) => ({
+    id,
     name,
     points,
     passed,
     notGraded,
+    obstacle,
     message,
     replay,
   }));

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { sample } from "fast-check";
 import { reportLines } from "../kit/grading/report";
 import { magnitude } from "../kit/histories/generators";
@@ -80,6 +81,18 @@ describe("generated histories", () => {
       `rule("a", { id: "a", points: 1 }, on([counting("one"), counting("two")], countsUp));`,
     );
     await assert.rejects(check(COUNTS), /No rule lists "two" first/);
+  });
+
+  it("judge the example in the manual", async () => {
+    const [, spec] = /```ts\n(import[^`]*(?:`[^`\n]+`[^`]*)*)```/.exec(
+      readFileSync("docs/writing-a-lab.md", "utf8"),
+    )!;
+    const { check } = toyLab("", { "toy.spec.ts": spec });
+    const touching = (body: string) =>
+      check(`export async function touchSession({ redis }, key) { ${body} }`);
+    assert.equal((await touching('await redis.set(key, 1, "EX", 60);')).score, 2);
+    const [{ message }] = (await touching("await redis.set(key, 1); await redis.expire(key, 60);")).checks;
+    assert.match(message, /session:\d+ had no TTL/);
   });
 
   it("draw magnitudes from both ends and from every decade between", () => {

@@ -4,7 +4,7 @@ import { siteFinder, type SiteOf } from "../sandbox/sites";
 import { printable } from "../services/text";
 import type { Strategy } from "../sim/chooser";
 import { noCoverage, type Coverage } from "../sim/coverage";
-import type { RunSettings } from "../sim/run";
+import type { Run, RunSettings } from "../sim/run";
 import { seeded } from "../sim/seeded";
 import type { RunResult, Simulator } from "../sim/simulator";
 import { LabWorld, type Exhibits } from "./lab-world";
@@ -61,11 +61,13 @@ export class Hearing {
     const exhibits: Exhibits = { charts: [], figures: [] };
     const sandboxed = { sandbox: court.sandbox, program, siteOf, wantsSites: extra.detail !== undefined };
     const settings = { seed, scope: workload.id, limits: workload.limits, onMove: court.onMove, ...extra };
-    const result = await court.simulator.run(
-      (run) => workload.play(new LabWorld(run, sandboxed, exhibits), history),
-      strategy,
-      settings,
-    );
+    async function play(run: Run): Promise<unknown> {
+      const world = new LabWorld<never>(run, sandboxed, exhibits);
+      const record = await workload.play(world, history);
+      await world.keyLog?.complete();
+      return record;
+    }
+    const result = await court.simulator.run(play, strategy, settings);
     return Object.assign(result, { exhibits });
   }
 

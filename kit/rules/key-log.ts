@@ -20,7 +20,7 @@ export interface KeyChange {
 const alive = (stored: StoredKey | undefined, time: number): StoredKey | undefined =>
   stored && stored.expiresAt > time ? stored : undefined;
 
-/** What Redis held after each write of a run. Read it once `complete` has resolved. */
+/** What Redis held after each write of a run. Checkers get it whole; a scenario must await `complete` first. */
 export class KeyLog {
   readonly states: KeyState[] = [];
   private readonly dumps: Promise<void>[] = [];

@@ -22,6 +22,8 @@ export interface Exhibits {
 
 /** A world whose instances run the learner's code. */
 export class LabWorld<Exports> extends World {
+  keyLog: KeyLog | undefined;
+
   constructor(
     run: Run,
     private readonly sandboxed: Sandboxed,
@@ -40,7 +42,7 @@ export class LabWorld<Exports> extends World {
 
   /** Notes every key in Redis after each write from now on. It suits up to a few dozen keys. */
   watchKeys(): KeyLog {
-    return new KeyLog(this.run);
+    return (this.keyLog ??= new KeyLog(this.run));
   }
 
   /** Shows a chart of this run with the result. A failure that has one shows no timeline. */

@@ -1,143 +1,114 @@
-import { assert, histogram, lab, type Call, type LabInstance, type LabWorld } from "cachelab/spec";
-import {
-  countByTenth,
-  FEWEST_PER_TENTH,
-  FIRST_SAMPLE,
-  FULL_SAMPLE,
-  isPlainlyEven,
-  MOST_PER_TENTH,
-} from "./spread";
+import { about, contracts, InFull, lab, must, on, overlap, resolved, type StoredKey } from "cachelab/spec";
+import { crashes, setting, YEAR_S, type Cache, type Write } from "./histories";
+import { livesInRange, setBatch, spreadEvenly, type Range } from "./lifetimes";
 import type * as Answer from "./starter";
 
-type World = LabWorld<typeof Answer>;
-type Options = { baseSeconds: number; ratio: number };
+// Ranges so short that rounding the wrong way passes an end in about every other call.
+const SHORT_RANGES: Range[] = [
+  [1, 0.9, 24],
+  [1, 0, 24],
+  [3, 0.3, 8],
+  [1, 1, 8],
+];
 
-const READ_TTLS =
-  "local ttls = {} for i, key in ipairs(KEYS) do ttls[i] = redis.call('PTTL', key) end return ttls";
-
-/** Checks the lifetime of a key that `call` has set, and returns it in seconds. */
-function lifetimeOf(
-  world: World,
-  key: string,
-  ttlMs: number,
-  call: Call,
-  { baseSeconds, ratio }: Options,
-): number {
-  assert.ok(ttlMs !== -2, `${key} does not exist after the call.`);
-  assert.ok(ttlMs !== -1, `${key} has no TTL.`);
-  const longest = baseSeconds * (1 + ratio);
-  // The key was set at some moment during the call, so each bound is measured from the kinder end.
-  const [fromStart, fromEnd] = [call.startedAt, call.endedAt].map((time) => world.now + ttlMs - time);
-  assert.ok(
-    fromStart >= baseSeconds * 1000 - 1 && fromEnd <= longest * 1000 + 1,
-    `${key} lives ${fromEnd / 1000} s. With baseSeconds ${baseSeconds} and ratio ${ratio}, ` +
-      `it must live between ${baseSeconds} and ${Number(longest.toFixed(3))} s.`,
-  );
-  return Math.min(Math.max(fromEnd / 1000, baseSeconds), longest);
+/** What each call's key held as it resolved, and the calls that ran beside it, any of which may have come last. */
+function outcomes(cache: Cache): { call: Write; held: StoredKey | undefined; writers: Write[] }[] {
+  return resolved(cache.calls).map((call) => ({
+    call,
+    held: cache.keys.during(call.args[0], call).at(-1),
+    writers: cache.calls.filter((other) => other.args[0] === call.args[0] && overlap(other, call)),
+  }));
 }
 
-/** Sets `count` keys at the same moment, shared among the instances, and returns their lifetimes. */
-async function setBatch(
-  world: World,
-  instances: LabInstance<typeof Answer>[],
-  count: number,
-  options: Options,
-): Promise<number[]> {
-  const firstId = world.absentId() * 1000;
-  const keys = Array.from({ length: count }, (_, index) => `product:${firstId + index}`);
-  const calls = keys.map((key, index) =>
-    instances[index % instances.length].setWithJitter(key, "x", options),
-  );
-  await Promise.all(calls);
-  const ttls = (await world.redis.eval(READ_TTLS, count, ...keys)) as number[];
-  return keys.map((key, index) => lifetimeOf(world, key, ttls[index], calls[index], options));
+function keysExist(cache: Cache): void {
+  contracts.rejectOnlyWithCause(cache);
+  for (const { call, held } of outcomes(cache))
+    about(call).must(
+      held?.type === "string",
+      "{key} held no string when the call on {on} at {at} ms resolved.",
+      {
+        key: call.args[0],
+      },
+    );
 }
 
-async function assertEvenSpread(world: World, instanceCount: number, options: Options): Promise<void> {
-  const instances = world.instances(instanceCount);
-  const from = options.baseSeconds;
-  const to = from + from * options.ratio;
-  const lifetimes = await setBatch(world, instances, FIRST_SAMPLE, options);
-  const isSettled = isPlainlyEven(countByTenth(lifetimes, from, to));
-  if (!isSettled) lifetimes.push(...(await setBatch(world, instances, FULL_SAMPLE - FIRST_SAMPLE, options)));
-  const counts = countByTenth(lifetimes, from, to);
-  const isEven = isSettled || counts.every((count) => count >= FEWEST_PER_TENTH && count <= MOST_PER_TENTH);
-
-  if (instanceCount === 1 || !isEven) {
-    const title = `When your ${lifetimes.length} keys expire`;
-    const bins = { binWidth: (to - from) / 10, from, to };
-    world.plot(histogram({ title, x: "lifetime (s)", y: "keys", series: { keys: lifetimes }, ...bins }));
+function valuesAreStored(cache: Cache): void {
+  for (const { call, held, writers } of outcomes(cache)) {
+    const [key, value] = call.args;
+    about(call).must(
+      writers.some(({ args }) => args[1] === held!.text),
+      "When the call on {on} at {at} ms resolved, {key} held {held}, not {value}.",
+      { key, held: new InFull(held!.text), value: new InFull(value) },
+    );
   }
-  assert.ok(
-    isEven,
-    `Each tenth of the range should get about ${FULL_SAMPLE / 10} keys. From ${from} s to ${to} s they got ${counts.join(", ")}.`,
-  );
+}
+
+function lifetimesAreInRange(cache: Cache): void {
+  for (const { call, held, writers } of outcomes(cache))
+    if (held && held.expiresAt < Infinity) livesInRange(call, held.expiresAt, writers);
+}
+
+function keysAlwaysHaveATtl(cache: Cache): void {
+  for (const call of cache.calls) {
+    const [key] = call.args;
+    const changes = cache.keys
+      .changesOf(key)
+      .filter(({ moment, at }) => moment > call.began && at < cache.reachOf(call).endedAt);
+    const bare = changes.find(({ after }) => after?.expiresAt === Infinity);
+    must(!bare, "At {at} ms {key} had no TTL. A crash there would leave it for ever.", { key, at: bare?.at });
+  }
 }
 
 export default lab<typeof Answer>(__dirname, (rule) => {
-  rule("the key gets the value, replacing any old value and TTL", { points: 2 }, async (world) => {
-    const a = world.instance();
-    const key = `page:${world.random.int(1, 999)}`;
-    const options = { baseSeconds: world.random.int(10, 90) * 10, ratio: 0.1 };
-    const value = world.eachOf([`{"price":${world.random.int(10, 99)}}`, "", " 茶壶 "]);
-    const oldTtl = world.eachOf(["no key", "none", 5, 50_000]);
-    if (oldTtl === "none") await world.redis.set(key, "old");
-    if (typeof oldTtl === "number") await world.redis.set(key, "old", "EX", oldTtl);
-
-    const call = a.setWithJitter(key, value, options);
-    await call;
-
-    const stored = await world.redis.get(key);
-    assert.equal(stored, value, `${key} holds ${JSON.stringify(stored)}, not ${JSON.stringify(value)}.`);
-    lifetimeOf(world, key, await world.redis.pttl(key), call, options);
-  });
+  rule(
+    "the key gets the value, replacing any old value and TTL",
+    { id: "value", readme: 1, points: 2 },
+    on([setting, crashes], keysExist, valuesAreStored),
+  );
 
   rule(
     "every lifetime is between baseSeconds and baseSeconds × (1 + ratio)",
-    { points: 2 },
+    { id: "range", readme: 2, points: 2 },
+    on([setting, crashes], lifetimesAreInRange),
     async (world) => {
-      const [baseSeconds, ratio] = world.eachOf([
-        [world.random.int(30, 900), 0],
-        [1, 0],
-        [1, 0.9],
-        [1, 1],
-        [3, 0.3],
-        [7, 0.234],
-        [10, 0.001],
-        [world.random.int(20, 90), world.random.int(1, 99) / 100],
-        [30 * 86_400, 1],
-      ]);
+      const servers = world.instances(1);
       // Off the whole second, where a deadline rounded to seconds would look right.
-      await world.sleep(world.random.int(300, 700));
-      await setBatch(world, world.instances(1), 20, { baseSeconds, ratio });
+      await world.sleep(500);
+      for (const range of SHORT_RANGES)
+        for (const [call, expiresAt] of await setBatch(world, servers, range)) livesInRange(call, expiresAt);
     },
   );
 
-  rule("keys set together on one instance spread evenly", { points: 2 }, async (world) => {
-    await assertEvenSpread(world, 1, { baseSeconds: world.random.int(3, 9) * 3600, ratio: 1 });
-  });
+  rule("keys set together on one instance spread evenly", { id: "spread", readme: 3, points: 2 }, (world) =>
+    spreadEvenly(
+      world,
+      1,
+      [300, 1, 20],
+      [7 * 86_400, 1, 20],
+      [86_400, 0.015, 20],
+      [3600, 0.1, 20],
+      [600, 0.5, 240],
+    ),
+  );
 
-  rule("keys set together on several instances spread evenly", { points: 2 }, async (world) => {
-    // The narrowest range that counts and a ratio under 1%, where a coarse step in either shows most.
-    const baseSeconds = world.random.pick([38_400, 76_800]);
-    await assertEvenSpread(world, 4, { baseSeconds, ratio: 300 / baseSeconds });
-  });
+  rule(
+    "keys set together on several instances spread evenly",
+    { id: "spread-shared", readme: 3, points: 2 },
+    (world) =>
+      spreadEvenly(
+        world,
+        4,
+        [38_400, 1 / 128, 20],
+        [YEAR_S, 0.000_01, 20],
+        [400, 0.75, 20],
+        [18_000, 1, 100],
+      ),
+  );
 
-  rule("the key never exists without a TTL, even after a crash", { points: 2 }, async (world) => {
-    const [a, b] = world.instances(2);
-    const key = `page:${world.random.int(1, 999)}`;
-    const options = { baseSeconds: world.random.int(10, 90) * 10, ratio: world.eachOf([0.2, 0]) };
-    if (world.eachOf([false, true])) await world.redis.set(key, "old", "EX", 60);
-
-    await world.partwayThrough(a.setWithJitter(key, "new", options));
-    world.crash(a);
-
-    assert.notEqual(
-      await world.redis.pttl(key),
-      -1,
-      `${key} was left without a TTL, so it will never expire.`,
-    );
-    await b.setWithJitter(key, "newer", options);
-    assert.ok((await world.redis.pttl(key)) > 0, `${key} was not set with a TTL.`);
-  });
+  rule(
+    "the key never exists without a TTL, even after a crash",
+    { id: "always-ttl", readme: 4, points: 2 },
+    on([crashes, setting], keysAlwaysHaveATtl),
+    on([crashes], keysExist),
+  );
 });

@@ -1,5 +1,6 @@
 // Mistake: averages two draws, which piles keys up in the middle.
-// Fails: keys set together on one instance spread evenly
+// Fails: spread
+// Reason: Each tenth of the range from {from} s to {to} s should get about {expected} keys. They got {counts}.
 import type { Env } from "cachelab";
 
 export interface JitterOptions {

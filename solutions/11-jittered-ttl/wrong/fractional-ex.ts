@@ -1,5 +1,6 @@
 // Mistake: gives EX a fraction, which Redis refuses.
-// Fails: the key gets the value, replacing any old value and TTL
+// Fails: value
+// Reason: The call of {name} on {on} at {at} ms rejected, though no query or command had failed: {error}
 import type { Env } from "cachelab";
 
 export interface JitterOptions {

@@ -1,5 +1,6 @@
 // Mistake: draws one number when the module loads, and uses it for every key.
-// Fails: keys set together on one instance spread evenly
+// Fails: spread
+// Reason: Each tenth of the range from {from} s to {to} s should get about {expected} keys. They got {counts}.
 import type { Env } from "cachelab";
 
 const fraction = Math.random();

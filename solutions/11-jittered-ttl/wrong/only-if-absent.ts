@@ -1,5 +1,6 @@
 // Mistake: uses NX, so an old value and its TTL stay.
-// Fails: the key gets the value, replacing any old value and TTL
+// Fails: value
+// Reason: {key} held no string when the call on {on} at {at} ms resolved.
 import type { Env } from "cachelab";
 
 export interface JitterOptions {

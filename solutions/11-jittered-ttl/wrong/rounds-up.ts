@@ -1,5 +1,6 @@
 // Mistake: rounds up to whole seconds, past the end of a short range.
-// Fails: every lifetime is between baseSeconds and baseSeconds × (1 + ratio)
+// Fails: range
+// Reason: {key} lives {seconds} s. With baseSeconds {from} and ratio {ratio}, it must live between {from} and {to} s.
 import type { Env } from "cachelab";
 
 export interface JitterOptions {

@@ -1,5 +1,6 @@
 // Mistake: sets the TTL with a second command, which a crash can prevent.
-// Fails: the key never exists without a TTL, even after a crash
+// Fails: always-ttl
+// Reason: At {at} ms {key} had no TTL. A crash there would leave it for ever.
 import type { Env } from "cachelab";
 
 export interface JitterOptions {

@@ -1,5 +1,6 @@
 // Mistake: cuts the ratio down to a whole percentage.
-// Fails: keys set together on several instances spread evenly
+// Fails: spread-shared
+// Reason: Each tenth of the range from {from} s to {to} s should get about {expected} keys. They got {counts}.
 import type { Env } from "cachelab";
 
 export interface JitterOptions {

@@ -1,5 +1,6 @@
 // Mistake: takes a ratio of 0 for "not given".
-// Fails: every lifetime is between baseSeconds and baseSeconds × (1 + ratio)
+// Fails: range
+// Reason: {key} lives {seconds} s. With baseSeconds {from} and ratio {ratio}, it must live between {from} and {to} s.
 import type { Env } from "cachelab";
 
 export interface JitterOptions {

@@ -1,0 +1,19 @@
+// Mistake: resolves before its SET has landed.
+// Fails: value
+// Reason: {key} held no string when the call on {on} at {at} ms resolved.
+import type { Env } from "cachelab";
+
+export interface JitterOptions {
+  baseSeconds: number;
+  ratio: number;
+}
+
+export async function setWithJitter(
+  { redis }: Env,
+  key: string,
+  value: string,
+  { baseSeconds, ratio }: JitterOptions,
+): Promise<void> {
+  const ttlMs = Math.floor(baseSeconds * 1000 * (1 + Math.random() * ratio));
+  void redis.set(key, value, "PX", ttlMs);
+}

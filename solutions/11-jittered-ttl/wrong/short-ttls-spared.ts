@@ -1,0 +1,19 @@
+// Mistake: leaves the jitter out when baseSeconds is under ten minutes.
+// Fails: spread
+// Reason: Each tenth of the range from {from} s to {to} s should get about {expected} keys. They got {counts}.
+import type { Env } from "cachelab";
+
+export interface JitterOptions {
+  baseSeconds: number;
+  ratio: number;
+}
+
+export async function setWithJitter(
+  { redis }: Env,
+  key: string,
+  value: string,
+  { baseSeconds, ratio }: JitterOptions,
+): Promise<void> {
+  const ttlMs = Math.floor(baseSeconds * 1000 * (1 + (baseSeconds < 600 ? 0 : Math.random() * ratio)));
+  await redis.set(key, value, "PX", ttlMs);
+}

@@ -38,7 +38,7 @@ export class DatabaseService {
   readonly log: Query[] = [];
   readonly pool: Pool;
   serviceMs: (request: Request) => number = () => 1;
-  /** Makes each reply a step of its own, which others can overtake. */
+  /** Makes every reply a step of 1 ms, even one that nothing could overtake. */
   splitReplies = false;
 
   constructor(
@@ -96,13 +96,16 @@ export class DatabaseService {
     const workMs = this.serviceMs(request) - 1;
     const beforeMs = delayMs + (isWrite ? workMs : 0);
     const afterMs = replyDelayMs + (isWrite ? 0 : workMs);
-    const wait = (ms: number, next: () => void): void => (ms > 0 ? void scheduler.after(ms, next) : next());
+    const wait = (ms: number, next: () => void): void =>
+      ms > 0 ? void scheduler.afterInService(ms, next) : next();
 
+    scheduler.openLane(caller, query);
     return new Promise((resolve, reject) => {
-      const answer = (): void => {
+      const answer = (wasOvertaken: boolean = false): void => {
+        scheduler.closeLane(query);
         query.endedAt = scheduler.now;
         if (loseReply) query.error ??= new Error("the database connection was lost");
-        if (loseReply || query.ranAt !== scheduler.now) record("late-reply");
+        if (loseReply || wasOvertaken || query.ranAt !== scheduler.now) record("late-reply");
         query.ended = this.stage.tick();
         if (query.error) reject(query.error);
         else resolve(query.result as Result);
@@ -110,7 +113,7 @@ export class DatabaseService {
       const reply = (): void => {
         this.pool.release();
         if (this.splitReplies) scheduler.add({ actor: caller, name: "reply", work: () => answer });
-        else scheduler.tell(caller, answer);
+        else scheduler.reply(caller, query, query, answer);
       };
       const execute = (): void => {
         query.ranAt = scheduler.now;

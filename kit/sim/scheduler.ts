@@ -102,6 +102,11 @@ export class Scheduler {
     return this.timers.add(this.now + Math.ceil(ms), fire, actor);
   }
 
+  /** A timer inside Redis or the database. What comes of it reaches an actor by an open lane. */
+  afterInService(ms: number, fire: () => void): () => void {
+    return this.timers.add(this.now + Math.ceil(ms), fire, undefined, true);
+  }
+
   /** Lets an actor's code run: now, when it resumes, or never if it has ended. */
   tell(actor: Actor, action: () => void): void {
     if (actor.state === "running") action();
@@ -174,8 +179,8 @@ export class Scheduler {
     for (const [open, owner] of this.openLanes) if (owner === actor && open !== lane) return true;
     return (
       this.steps.some((step) => step.actor === actor && step.lane !== requestLane) ||
-      // A timer that is nobody's is the scenario's, which may then make a call.
-      this.timers.someBy(horizon, (owner) => (owner ?? actor) === actor)
+      // After a timer of its own, the scenario may make a call.
+      this.timers.someBy(horizon, (timer) => !timer.isInService && (timer.actor ?? actor) === actor)
     );
   }
 

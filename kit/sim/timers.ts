@@ -5,6 +5,7 @@ export interface Timer {
   at: number;
   order: number;
   actor: Actor | undefined;
+  isInService: boolean;
   /** Undefined once it is cancelled. */
   fire: (() => void) | undefined;
 }
@@ -15,8 +16,8 @@ export class Timers {
   private made = 0;
 
   /** Returns a function that cancels the timer. */
-  add(at: number, fire: () => void, actor: Actor | undefined): () => void {
-    const timer: Timer = { at, order: this.made++, actor, fire };
+  add(at: number, fire: () => void, actor: Actor | undefined, isInService: boolean = false): () => void {
+    const timer: Timer = { at, order: this.made++, actor, isInService, fire };
     if (at !== Infinity) this.heap.push(timer);
     return () => (timer.fire = undefined);
   }
@@ -30,9 +31,9 @@ export class Timers {
     return undefined;
   }
 
-  /** Whether one that can still fire, and whose owner passes the test, is due by then. */
-  someBy(time: number, test: (owner: Actor | undefined) => boolean): boolean {
-    return this.heap.heapArray.some(({ at, fire, actor }) => at <= time && fire && test(actor));
+  /** Whether one that can still fire, and passes the test, is due by then. */
+  someBy(time: number, test: (timer: Timer) => boolean): boolean {
+    return this.heap.heapArray.some((timer) => timer.at <= time && timer.fire && test(timer));
   }
 
   pop(): Timer {

@@ -90,6 +90,54 @@ describe("a reply, while steps are interleaved", () => {
     assert.deepEqual(orders, ["abt", "atb", "tab"]);
   });
 
+  it("from the database can be overtaken by a later query's", async () => {
+    const seen = await outcomes(async (world) => {
+      world.anyProduct({ id: 7, price: 10 });
+      const instance = world.start(({ db }) => {
+        let copy;
+        return {
+          read: async () => (copy = await db.getProduct(7)),
+          write: async () => (copy = await db.updateProduct(7, { price: 20 })),
+          price: () => copy.price,
+        };
+      });
+      await world.together(instance.read(), instance.write());
+      return instance.price();
+    });
+    assert.deepEqual(seen, ["10", "20"]);
+  });
+
+  it("can be overtaken by a call that the scenario makes after a wait", async () => {
+    const seen = await outcomes(async (world) => {
+      const instance = world.start(({ redis }) => {
+        let isWaiting = false;
+        return {
+          async write() {
+            isWaiting = true;
+            await redis.set("k", 1);
+            isWaiting = false;
+          },
+          look: () => isWaiting,
+        };
+      });
+      const look = world.sleep(5).then(() => Promise.all([world.steps().length, instance.look()]));
+      return (await world.together(instance.write(), look))[1];
+    });
+    assert.deepEqual(seen, ["0,true", "1,false", "1,true"]);
+  });
+
+  it("is no step on account of another instance's slow query", async () => {
+    const { runs } = await explore(async (world) => {
+      world.db.limit({ serviceMs: 5 });
+      const app = ({ redis, db }) => ({ count: () => redis.incr("n"), load: () => db.getProduct(7) });
+      await world.together(world.start(app).count(), world.start(app).load());
+    });
+    assert.ok(runs.length > 1);
+    assert.ok(
+      runs.every(({ events }) => !events.some(({ kind, name }) => kind === "late-reply" && name === "incr")),
+    );
+  });
+
   it("is no step when its instance can hear nothing else", async () => {
     const { summary } = await explore(async (world) => {
       const patient = ({ redis }) => ({

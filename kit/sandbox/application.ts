@@ -1,10 +1,10 @@
-import { NotGraded } from "../redis/not-graded";
+import { NotGraded, Unsupported } from "../redis/not-graded";
 import { say } from "../services/sentence";
 import { Breakdown } from "../sim/breakdown";
 import type { Application, Instance } from "../sim/instance";
 import { decode, pack, type Functions } from "./codec";
+import { blame, blameForStart, near, uncaught } from "./failures";
 import { LabError } from "./lab-error";
-import { GuestStopped } from "./machine";
 import type { Program } from "./program";
 import type { FromGuest, GuestRequest, MethodCall, ToGuest } from "./protocol";
 import { RedisForwarder } from "./redis-forwarder";
@@ -23,16 +23,30 @@ type Callback = (...args: unknown[]) => unknown;
 
 const MOST_TRAFFIC_MB = 48;
 
-const UNCAUGHT = {
-  load: "The file failed while loading",
-  rejection: "An unhandled rejection, which would crash Node",
-  exception: "An uncaught exception in a callback, which would crash Node",
-};
+const tooMuchData = (): Breakdown =>
+  new Breakdown(
+    say("One instance moved over {mb} MB of data: something grows without end.", { mb: MOST_TRAFFIC_MB }),
+  );
+
+const garbled = (): Breakdown =>
+  new Breakdown(say("The code replaced a built-in that the sandbox relies on, such as a method of arrays."));
+
+/** Only the learner's code can make a guest say something that cannot be read. */
+function messagesIn(said: string): FromGuest[] {
+  let messages: unknown;
+  try {
+    messages = decode(said);
+  } catch {
+    throw garbled();
+  }
+  if (!Array.isArray(messages) || !messages.every(Array.isArray)) throw garbled();
+  return messages as FromGuest[];
+}
 
 /** An instance that runs the learner's code in QuickJS, and carries out what it asks for. */
 export class SandboxedApplication implements Application {
   private guest: RememberingMachine | undefined;
-  private inbox: ToGuest[] = [];
+  private readonly inbox: ToGuest[] = [];
   private readonly redis: RedisForwarder;
   private readonly calls: ((ok: boolean, value: unknown) => void)[] = [];
   private readonly timers = new Map<number, () => void>();
@@ -44,19 +58,15 @@ export class SandboxedApplication implements Application {
     private readonly instance: Instance,
     private readonly context: Sandboxed,
   ) {
-    this.redis = new RedisForwarder(instance.env.redis, (...event) => this.send(["event", ...event]));
+    this.redis = new RedisForwarder(instance.env.redis, (message) => this.send(message));
     this.inbox.push(["start", instance.env.random.state, context.wantsSites]);
     // As urgent work, so that the run goes the same way whether or not an engine has to be made first.
     instance.stage.scheduler.addUrgent(async () => {
       try {
         this.guest = await context.sandbox.acquire(context.program);
       } catch (error) {
-        // The one syntax error that the compiler leaves to the engine is a bad regular expression.
-        if ((error as Error).name === "SyntaxError")
-          throw new Breakdown(say("syntax error: {detail}", { detail: (error as Error).message }));
-        throw new NotGraded(
-          say("The sandbox could not start: {detail}", { detail: (error as Error).message }),
-        );
+        // Not thrown: the run would end before other instances had their engines, and those would be lost.
+        return () => instance.stage.scheduler.abort(blameForStart(error, context.program, context.siteOf));
       }
       return () => (instance.state === "ended" ? this.stop() : this.takeTurn());
     });
@@ -85,34 +95,23 @@ export class SandboxedApplication implements Application {
     if (!this.guest || this.guest.machine.isSpoilt) return;
     const { scheduler } = this.instance.stage;
     try {
-      const told = JSON.stringify(pack(this.inbox, this.functions));
-      this.inbox = [];
+      const told = this.takeInbox();
       const said = this.guest.turn(scheduler.now, told);
       this.traffic += told.length + said.length;
-      if (this.traffic > MOST_TRAFFIC_MB * 2 ** 20) {
-        throw new Breakdown(
-          say("One instance moved over {mb} MB of data: something grows without end.", {
-            mb: MOST_TRAFFIC_MB,
-          }),
-        );
-      }
-      for (const message of decode(said) as FromGuest[]) this.receive(message);
+      if (this.traffic > MOST_TRAFFIC_MB * 2 ** 20) throw tooMuchData();
+      for (const message of messagesIn(said)) this.receive(message);
     } catch (error) {
-      this.fail(error);
+      scheduler.abort(blame(error, this.context.siteOf));
     }
   }
 
-  private fail(error: unknown): void {
-    const { message } = error as Error;
-    const site = error instanceof GuestStopped && this.context.siteOf(error.stacks);
-    const isExplained = error instanceof GuestStopped || error instanceof Breakdown;
-    const text = isExplained ? message : `The code broke down: ${message}`;
-    this.instance.stage.scheduler.abort(
-      new Breakdown(
-        site ? say("{text} (near {site})", { text, site }) : say("{text}", { text }),
-        error instanceof GuestStopped ? Infinity : undefined,
-      ),
-    );
+  private takeInbox(): string {
+    try {
+      return JSON.stringify(pack(this.inbox.splice(0), this.functions));
+    } catch (error) {
+      // A reply can be longer than the longest string.
+      throw /string length|string longer/.test(String(error)) ? tooMuchData() : error;
+    }
   }
 
   private receive(message: FromGuest): void {
@@ -136,11 +135,13 @@ export class SandboxedApplication implements Application {
       case "define":
         return this.redis.define(message[1], message[2], message[3], message[4]);
       case "duplicate":
-        return this.redis.duplicate(message[1], message[3]);
+        return this.duplicate(message[1], message[2]);
+      case "retry":
+        return this.redis.answerRetry(message[1], message[2]);
       case "listen":
         return this.redis.listen(message[1], message[2]);
       case "disconnect":
-        return this.redis.disconnect(message[1]);
+        return this.redis.disconnect(message[1], message[2]);
       case "log": {
         const site = this.context.siteOf(message[2]);
         return instance.stage.record({
@@ -151,22 +152,33 @@ export class SandboxedApplication implements Application {
         });
       }
       case "uncaught":
-        throw new Breakdown(
-          say("{what}: {error}", {
-            what: UNCAUGHT[message[1]],
-            error: new LabError(message[2], this.context.siteOf).describe(),
-          }),
-        );
+        throw uncaught(message[1], new LabError(message[2], this.context.siteOf));
+      default:
+        throw garbled();
+    }
+  }
+
+  private duplicate(options: object, stack: string): void {
+    try {
+      this.redis.duplicate({ ...options });
+    } catch (error) {
+      if (!(error instanceof Unsupported)) throw error;
+      throw new Unsupported([...error.reason, ...near(this.context.siteOf(stack))]);
     }
   }
 
   private serve(request: GuestRequest): void {
-    const [, id, stack] = request;
+    const [service, id, stack] = request;
     const { instance } = this;
-    const reply = (ok: boolean) => (value: unknown) =>
-      instance.stage.scheduler.tell(instance, () => this.send(["reply", id, ok, value]));
+    const { scheduler } = instance.stage;
+    const reply = (ok: boolean) => (value: unknown) => {
+      if (value instanceof NotGraded) scheduler.abort(value);
+      else scheduler.tell(instance, () => this.send(["reply", id, ok, value]));
+    };
     instance.site = this.context.siteOf(stack);
-    new Promise((resolve) => resolve(this.perform(request))).then(reply(true), reply(false));
+    // A query or a spec's callback may throw at the learner's code. ioredis only rejects, so a throw is ours.
+    const sent = service === "redis" || service === "batch" ? this.perform(request) : undefined;
+    new Promise((resolve) => resolve(sent ?? this.perform(request))).then(reply(true), reply(false));
     instance.site = undefined;
   }
 

@@ -2,6 +2,8 @@
 export interface Functions {
   pack?(callback: (...args: unknown[]) => unknown): number;
   unpack?(id: number): unknown;
+  /** The class for an error from the host. */
+  errorNamed?(name: string): ErrorConstructor;
 }
 
 type Tagged = { $: string; v: never };
@@ -28,11 +30,8 @@ export function pack(value: unknown, functions?: Functions): unknown {
   if (Object.getPrototypeOf(value) !== Object.prototype) {
     if (value instanceof Error) {
       // The host's stacks hold paths of the machine, which are none of the guest's business.
-      return tag("error", [
-        String(value.name),
-        String(value.message),
-        functions?.pack ? "" : String(value.stack),
-      ]);
+      const details = functions?.pack ? ["", pack({ ...value }, functions)] : [String(value.stack)];
+      return tag("error", [String(value.name), String(value.message), ...details]);
     }
     if (value instanceof Buffer) return tag("buffer", value.toString("hex"));
     if (value instanceof Date) return tag("date", pack(value.getTime()));
@@ -75,11 +74,13 @@ function unpack(packed: unknown, functions?: Functions): unknown {
       return BigInt(value);
     case "function":
       return functions?.unpack?.(value);
-    case "error":
-      return Object.defineProperties(new Error(value[1]), {
+    case "error": {
+      const error = Object.defineProperties(new (functions?.errorNamed?.(value[0]) ?? Error)(value[1]), {
         name: { value: String(value[0]), writable: true, configurable: true },
         stack: { value: String(value[2]), writable: true, configurable: true },
       });
+      return functions?.errorNamed ? Object.assign(error, unpack(value[3], functions)) : error;
+    }
     case "buffer":
       return Buffer.from(String(value), "hex");
     case "bytes":

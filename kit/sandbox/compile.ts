@@ -1,18 +1,38 @@
+import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import { build, type BuildFailure, type Message, type OnResolveResult, type Plugin } from "esbuild";
+import { Unsupported } from "../redis/not-graded";
+import { Explained, say, type Sentence } from "../services/sentence";
 import { LARGEST_FILE_BYTES, textOf, type LabFiles } from "./lab-files";
 import { patientBuild } from "./patient-build";
 import type { Program } from "./program";
 import { ASYNC_GLOBAL, IMPORTABLE, PROGRAM_FILE, PROGRAM_GLOBAL } from "./protocol";
 
 /** The learner's files cannot be turned into a program. The message names the file and line. */
-export class CompileError extends Error {}
+export class CompileError extends Explained {}
 
 const MOST_FILES = 20;
 const NOT_THE_LEARNERS = /^\.\.\/|(^|\/)(solutions|node_modules)\/|\.spec\.ts$/i;
 const CODE_FILE = /\.[cm]?[jt]s$/i;
+const PACKAGE = /^(@[\w.-]+\/)?\w[\w.-]*(\/|$)/;
 
-const refusal = (text: string): OnResolveResult => ({ errors: [{ text }] });
+/** Why an import was refused, once esbuild has found its file and line. */
+type Objection = (place: string) => CompileError | Unsupported;
+
+const objection = (detail: Objection): OnResolveResult => ({ errors: [{ text: "refused", detail }] });
+const refusal = (reason: (place: string) => Sentence): OnResolveResult =>
+  objection((place) => new CompileError(reason(place)));
+
+function unsupportedImport(specifier: string): OnResolveResult {
+  const modules = IMPORTABLE.map((name) => (name === "cachelab" ? name : `node:${name}`)).join(", ");
+  return objection(
+    (place) =>
+      new Unsupported([
+        say('{place}: the sandbox cannot import "{specifier}".', { place, specifier }),
+        say("It has your own code files and these modules: {modules}.", { modules }),
+      ]),
+  );
+}
 
 /** The learner's files that an import of this path could mean, in order of preference. */
 export function filesMeantBy(path: string): string[] {
@@ -22,20 +42,26 @@ export function filesMeantBy(path: string): string[] {
 
 function resolveImport(files: LabFiles, specifier: string, importer: string): OnResolveResult {
   if (IMPORTABLE.some((name) => name === specifier.replace(/^node:/, ""))) return { external: true };
-  if (!specifier.startsWith(".")) {
-    const others = IMPORTABLE.slice(1).map((name) => `node:${name}`);
-    return refusal(
-      `lab code cannot import "${specifier}". It can import "cachelab", ${others.join(", ")} and files beside it`,
+  const isRelative = specifier.startsWith(".");
+  const path = isRelative ? posix.join(posix.dirname(importer), specifier) : specifier;
+  const isOurs =
+    NOT_THE_LEARNERS.test(`${path}${path === ".." ? "/" : ""}`) ||
+    /\.spec(\.js)?$|^(cachelab|labs)\//.test(specifier);
+  if (!isOurs && !isRelative && (isBuiltin(path) || PACKAGE.test(path))) return unsupportedImport(specifier);
+  if (isOurs || !isRelative) {
+    return refusal((place) =>
+      say('{place}: lab code cannot import "{specifier}", only your own files in the lab\'s folder.', {
+        place,
+        specifier,
+      }),
     );
   }
-  const path = posix.join(posix.dirname(importer), specifier);
-  if (NOT_THE_LEARNERS.test(`${path}${path === ".." ? "/" : ""}`) || path.endsWith(".spec")) {
-    return refusal(`lab code cannot import "${specifier}": only your own files in the lab's folder`);
-  }
   const found = filesMeantBy(path).find((candidate) => files.read(candidate));
-  return found
-    ? { path: found, namespace: "lab" }
-    : refusal(`there is no file "${specifier}" beside this one`);
+  if (found) return { path: found, namespace: "lab" };
+  if (/\.(json|[jt]sx)$/.test(path) && files.read(path)) return unsupportedImport(specifier);
+  return refusal((place) =>
+    say('{place}: there is no file "{specifier}" beside this one.', { place, specifier }),
+  );
 }
 
 function ownFilesOnly(files: LabFiles): Plugin {
@@ -51,18 +77,28 @@ function ownFilesOnly(files: LabFiles): Plugin {
       builder.onLoad({ filter: /^/ }, ({ path }) => {
         const bytes = files.read(path) ?? new Uint8Array();
         if (bytes.length > LARGEST_FILE_BYTES)
-          return refusal(`${path} is over ${LARGEST_FILE_BYTES / 1024} KB`);
-        if (++filesLoaded > MOST_FILES) return refusal(`one lab may be made of ${MOST_FILES} files at most`);
+          return refusal(() => say("{path} is over {kb} KB.", { path, kb: LARGEST_FILE_BYTES / 1024 }));
+        if (++filesLoaded > MOST_FILES)
+          return refusal(() => say("One lab may be made of {count} files at most.", { count: MOST_FILES }));
         return { contents: textOf(bytes), loader: "ts" };
       });
     },
   };
 }
 
-function describe({ text, location }: Message, isSyntax: boolean): string {
-  const place = location ? `${location.file.replace(/^lab:/, "")}:${location.line}: ` : "";
-  if (text.startsWith("Top-level await")) return `${place}await can be used only inside an async function`;
-  return `${place}${isSyntax ? "syntax error: " : ""}${text}`;
+function explain({ id, text, location, detail, pluginName }: Message): Error {
+  const place = location ? `${location.file.replace(/^lab:/, "")}:${location.line}` : "";
+  if (typeof detail === "function") return (detail as Objection)(place);
+  if (pluginName) return new Unsupported(say("The files could not be read: {detail}", { detail: text }));
+  if (text.startsWith("Top-level await"))
+    return new Unsupported(
+      say("{place}: the sandbox cannot run await outside an async function.", { place }),
+    );
+  if (id === "empty-import-meta" || /is not supported yet|configured target/.test(text))
+    return new Unsupported(
+      say("{place}: the sandbox cannot compile this: {detail}", { place, detail: text }),
+    );
+  return new CompileError(say("{place}: syntax error: {detail}", { place, detail: text }));
 }
 
 async function adaptToQuickJs(code: string): Promise<string> {
@@ -75,7 +111,10 @@ async function adaptToQuickJs(code: string): Promise<string> {
   return /\bfor \(.* of /.test(adapted) ? (await import("./hoist-yields")).hoistYields(adapted) : adapted;
 }
 
-/** Strips the types and joins the files. Nothing is type-checked, and nothing runs. */
+/**
+ * Strips the types and joins the files. Nothing is type-checked, and nothing runs. Code that may be sound,
+ * but that the sandbox cannot run, is `Unsupported`.
+ */
 export async function compile(files: LabFiles): Promise<Program> {
   try {
     const { outputFiles } = await patientBuild(() =>
@@ -94,6 +133,7 @@ export async function compile(files: LabFiles): Promise<Program> {
         footer: { js: "};" },
         sourcemap: "external",
         sourcesContent: false,
+        logOverride: { "empty-import-meta": "error" },
         logLevel: "silent",
         plugins: [ownFilesOnly(files)],
       }),
@@ -104,9 +144,12 @@ export async function compile(files: LabFiles): Promise<Program> {
     return { code: await adaptToQuickJs(code), sourceMap };
   } catch (error) {
     // esbuild does not look inside regular expressions; the next parser does.
-    if (error instanceof SyntaxError)
-      throw new CompileError(`syntax error: ${error.message.replace(/ \(\d+:\d+\)$/, "")}`);
-    const [first] = (error as BuildFailure).errors ?? [];
-    throw first ? new CompileError(describe(first, !first.pluginName)) : error;
+    if (error instanceof SyntaxError) {
+      const detail = error.message.replace(/ \(\d+:\d+\)$/, "");
+      throw new CompileError(say("The code has a syntax error: {detail}", { detail }));
+    }
+    const causes = ((error as BuildFailure).errors ?? []).map(explain);
+    // A mistake is the learner's, whatever else the file needs.
+    throw causes.find((cause) => cause instanceof CompileError) ?? causes[0] ?? error;
   }
 }

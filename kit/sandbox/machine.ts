@@ -6,13 +6,13 @@ import {
   type QuickJSHandle,
   type QuickJSWASMModule,
 } from "quickjs-emscripten-core";
-import { PROGRAM_FILE, type HostHelpers } from "./protocol";
+import { Explained, say, type Sentence } from "../services/sentence";
+import { imageOf, type Allocator, type Image } from "./image";
+import { PROGRAM_FILE, type HostHelpers, type NodeMembers } from "./protocol";
 
 const MEMORY_MB = 32;
-const WASM_STACK_BYTES = 5 * 2 ** 20;
 // The worker's --stack-size must be several times this, or V8 runs out first and the learner's line is lost.
 const GUEST_STACK_BYTES = 512 * 1024;
-const PAGE_BYTES = 4096;
 
 // A tick is 10,000 loop iterations or function calls, so a loop stops at the same place on any machine.
 const TICKS_PER_TURN = 400;
@@ -20,24 +20,44 @@ const TICKS_PER_LIFE = 4000;
 const TICKS_PER_HELPER_CALL = 0.004;
 const TICKS_TO_FIND_THE_LINE = 30;
 
-/** The parts of a machine's memory that hold its state. It can be loaded into any machine. */
-export type Image = { offset: number; bytes: Uint8Array }[];
+const LONGEST_TEXT = 300;
 
-/** The guest had to be stopped. */
-export class GuestStopped extends Error {
+/** The guest had to be stopped: for what its code did, for what the sandbox cannot do, or for our fault. */
+export class GuestStopped extends Explained {
   /** The guest's, which may show where. */
   stacks = "";
+
+  constructor(
+    override readonly cause: "code" | "unsupported" | "kit",
+    reason: Sentence,
+  ) {
+    super(reason);
+  }
 }
 
-interface Allocator {
-  _malloc(bytes: number): number;
-  _free(address: number): void;
-}
+const ENDLESS_LOOP = say(
+  "The code ran for millions of operations without waiting for Redis, the database or a timer. Look for an endless loop. The clock stands still while code runs, so a loop cannot wait for it.",
+);
+const OUT_OF_MEMORY = say("The code ran out of memory ({mb} MB per instance): something grows without end.", {
+  mb: MEMORY_MB,
+});
+const STACK_OVERFLOW = say(
+  "The code caused a stack overflow. Look for endless recursion, or a value that contains itself.",
+);
+const NATIVE_PROMISE = say(
+  "The sandbox cannot run an async function or an import that is built from text, as by eval.",
+);
 
-const ENDLESS_LOOP =
-  "The code ran for millions of operations without waiting for Redis, the database or a timer: " +
-  "an endless loop? (The clock stands still while code runs, so a loop cannot wait for it.)";
-const OUT_OF_MEMORY = `The code ran out of memory (${MEMORY_MB} MB per instance): something grows without end.`;
+/** A guest's sentence may hold the learner's own text, of any length. */
+const shortened = ({ text, values }: Sentence): Sentence => ({
+  text: String(text).slice(0, LONGEST_TEXT),
+  values: Object.fromEntries(
+    Object.entries(values).map(([name, value]) => [
+      name,
+      typeof value === "number" ? value : String(value).slice(0, LONGEST_TEXT),
+    ]),
+  ),
+});
 
 /** One QuickJS engine in a WebAssembly memory of its own. */
 export class Machine {
@@ -45,6 +65,7 @@ export class Machine {
   private readonly allocator: Allocator;
   private readonly heapStart: number;
   private readonly turnFunction: QuickJSHandle;
+  private readonly prepareFunction: QuickJSHandle;
   private stop: GuestStopped | undefined;
   private ticks = 0;
   private tickLimit = Infinity;
@@ -59,7 +80,7 @@ export class Machine {
     this.heapStart = this.allocator._malloc(8);
     // QuickJS's own limit is not enforced in this build. The memory is fixed, so any wish to grow is the end.
     memory.grow = () => {
-      this.stopWith(OUT_OF_MEMORY);
+      this.stopWith("code", OUT_OF_MEMORY);
       throw new RangeError("out of memory");
     };
     this.context = module.newContext();
@@ -68,15 +89,16 @@ export class Machine {
 
     const helpers: HostHelpers = {
       ...pureHelpers,
-      giveUp: (message, stack) => this.stopWith(String(message).slice(0, 500), String(stack)),
+      giveUp: (cause, reason, stack) =>
+        this.stopWith(cause === "unsupported" ? cause : "code", shortened(reason), String(stack)),
     };
     const hatch = this.context.unwrapResult(this.context.evalCode("globalThis.hatch = {}"));
     const ask = this.context.newFunction("ask", (question) =>
       this.context.newString(this.answer(helpers, this.context.getString(question))),
     );
     this.context.setProp(hatch, "ask", ask);
-    this.turnFunction = this.context.unwrapResult(
-      this.context.evalCode("((h) => (text) => h.turn(text))(hatch)"),
+    [this.turnFunction, this.prepareFunction] = ["turn", "prepare"].map((name) =>
+      this.context.unwrapResult(this.context.evalCode(`((h) => (text) => h.${name}(text))(hatch)`)),
     );
   }
 
@@ -101,6 +123,18 @@ export class Machine {
     this.context.unwrapResult(this.context.evalCode(code, fileName)).dispose();
   }
 
+  /** Has the guest mark those of these members that it lacks. */
+  prepare(members: NodeMembers): void {
+    const { context } = this;
+    this.tickLimit = Infinity;
+    context
+      .newString(JSON.stringify(members))
+      .consume((text) =>
+        context.unwrapResult(context.callFunction(this.prepareFunction, context.undefined, text)),
+      )
+      .dispose();
+  }
+
   /** Delivers a message, lets every promise run, and returns what the guest has to say. */
   turn(told: string): string {
     this.tickLimit = Math.min(this.ticks + TICKS_PER_TURN, TICKS_PER_LIFE);
@@ -109,26 +143,20 @@ export class Machine {
       const text = this.context.newString(told);
       said = this.textOf(this.context.callFunction(this.turnFunction, this.context.undefined, text));
       text.dispose();
+      // Lab code is compiled to use the guest's own promises, so the engine has no job unless it got round that.
+      if (!this.stop && this.context.runtime.hasPendingJob()) this.stopWith("unsupported", NATIVE_PROMISE);
     } catch (error) {
-      // The engine itself trapped, which only the host's stack running out or a full heap can cause.
-      const isOverflow = error instanceof RangeError && /call stack/.test(error.message);
-      this.stopWith(isOverflow ? "stack overflow: endless recursion?" : OUT_OF_MEMORY);
+      // The engine itself trapped. If a full heap caused that, it has been noted already.
+      if (error instanceof RangeError && /call stack/.test(error.message))
+        this.stopWith("code", STACK_OVERFLOW);
+      else this.stopWith("kit", say("The sandbox's engine failed: {error}", { error: String(error) }));
     }
     if (this.stop) throw this.stop;
     return said;
   }
 
   takeImage(): Image {
-    // Over half the memory can only come from the free end of the heap, so this marks where that begins.
-    const heapEnd = this.allocator._malloc((MEMORY_MB / 2) * 2 ** 20);
-    this.allocator._free(heapEnd);
-    if (!heapEnd) throw new Error("the program is too large");
-    const staticData = [0, this.heapStart - WASM_STACK_BYTES + PAGE_BYTES];
-    const heap = [this.heapStart - PAGE_BYTES, heapEnd + PAGE_BYTES];
-    return [staticData, heap].map(([offset, end]) => ({
-      offset,
-      bytes: new Uint8Array(this.memory.buffer.slice(offset, end)),
-    }));
+    return imageOf(this.memory, this.allocator, this.heapStart);
   }
 
   load(image: Image): void {
@@ -138,8 +166,8 @@ export class Machine {
   }
 
   /** The first reason stands. Each stack is one more chance of finding the learner's line. */
-  private stopWith(reason: string, stack: string = ""): void {
-    this.stop ??= new GuestStopped(reason);
+  private stopWith(cause: GuestStopped["cause"], reason: Sentence, stack: string = ""): void {
+    this.stop ??= new GuestStopped(cause, reason);
     this.stop.stacks += stack;
   }
 
@@ -151,9 +179,17 @@ export class Machine {
         ? context.getString(context.getProp(result.error, name))
         : "",
     );
-    const cause =
-      message === "stack overflow" ? "a value that contains itself, or endless recursion" : message;
-    this.stopWith(`The code broke down: ${cause}`, stack);
+    // The guest catches what the learner's code throws. This comes of a limit, or of a built-in that was replaced.
+    const broken = say('The code broke a built-in that the sandbox relies on: "{error}".', {
+      error: message,
+    });
+    const reason =
+      message === "stack overflow"
+        ? STACK_OVERFLOW
+        : /^(out of memory|string too long|)$/.test(message)
+          ? OUT_OF_MEMORY
+          : broken;
+    this.stopWith("code", shortened(reason), stack);
     return "";
   }
 
@@ -176,7 +212,7 @@ export class Machine {
     const probe = `for (let pad = 0; pad < ${Math.floor(this.ticks) % 7}; pad++); new Error().stack`;
     const stack = this.textOf(this.context.evalCode(probe));
     if (!stack.includes(PROGRAM_FILE) && this.ticks <= this.tickLimit + TICKS_TO_FIND_THE_LINE) return false;
-    this.stopWith(ENDLESS_LOOP);
+    this.stopWith("code", ENDLESS_LOOP);
     return true;
   }
 }

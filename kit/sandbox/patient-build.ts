@@ -1,8 +1,17 @@
 import { stop, type BuildFailure } from "esbuild";
+import { inEnglish, say, type Sentence } from "../services/sentence";
 import { UserError } from "../services/user-error";
 
+const TOO_LONG = say("The code took too long to compile: look for very deep nesting.");
+
 /** esbuild did not finish. Only the clock says so, so this is never a failed check. */
-export class BuildStuck extends UserError {}
+export class BuildStuck extends UserError {
+  readonly reason: Sentence[] = [TOO_LONG];
+
+  constructor() {
+    super(inEnglish([TOO_LONG]));
+  }
+}
 
 const PATIENCE_MS = 15_000;
 const RESTARTED = Symbol("restarted");
@@ -24,10 +33,7 @@ export async function patientBuild<T>(build: () => Promise<T>, patienceMs: numbe
     let timer: NodeJS.Timeout | undefined;
     const interruption = new Promise<typeof RESTARTED>((resolve, reject) => {
       startAgain = () => resolve(RESTARTED);
-      timer = setTimeout(
-        () => reject(new BuildStuck("The code took too long to compile: look for very deep nesting.")),
-        patienceMs,
-      );
+      timer = setTimeout(() => reject(new BuildStuck()), patienceMs);
     });
     underWay.add(startAgain);
     try {

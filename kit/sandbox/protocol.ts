@@ -1,3 +1,5 @@
+import type { Sentence } from "../services/sentence";
+
 /** The file name under which the learner's compiled code shows in a stack. */
 export const PROGRAM_FILE = "lab.js";
 
@@ -8,9 +10,14 @@ export type ToGuest =
   | [type: "start", randomState: number[], wantsStacks: boolean]
   | [type: "call", id: number, name: string, args: unknown[]]
   | [type: "reply", id: number, ok: boolean, value: unknown]
-  | [type: "event", client: number, name: string, args: unknown[]];
+  | [type: "event", client: number, name: string, args: unknown[], status: string]
+  | [type: "retry", client: number, attempts: number];
 
-export type MethodCall = [method: string, args: unknown[]];
+/** In a pipeline, a call that has a callback gets a reply of its own. */
+export type MethodCall = [method: string, args: unknown[], replyId?: number];
+
+/** Names that real Node or ioredis has, by the path of their owner, such as "Buffer.prototype". */
+export type NodeMembers = [path: string, names: string[]][];
 
 /** Who answers a request. Its target is the number of a Redis client or of a callback. */
 export type Service = "redis" | "batch" | "db" | "callback";
@@ -22,28 +29,37 @@ export type FromGuest =
   | [type: "timer", id: number, ms: number]
   | [type: "cancel", id: number]
   | [type: "done", id: number, ok: boolean, value: unknown]
-  | [type: "define", client: number, name: string, lua: string, numberOfKeys: number | undefined]
-  | [type: "duplicate", client: number, copy: number, keyPrefix: string | undefined]
+  | [type: "define", client: number, name: string, lua: string, numberOfKeys: number | null]
+  | [type: "duplicate", options: object, stack: Stack]
+  | [type: "retry", client: number, delay: number | undefined]
   | [type: "listen", client: number, event: string]
-  | [type: "disconnect", client: number]
+  | [type: "disconnect", client: number, reconnect: boolean]
   | [type: "log", text: string, stack: Stack]
   | [type: "uncaught", what: "load" | "rejection" | "exception", error: unknown];
 
 /** What the guest can have the host work out at once. None of it touches anything outside. */
 export interface HostHelpers {
-  methodNames(): { redis: string[]; db: string[] };
+  queryNames(): string[];
+  commandNames(): string[];
+  isCommand(method: string): boolean;
+  /** Those of `env.redis`. */
+  clientOptions(): object;
+  /** A method that needs ICU, in American English unless the arguments name a locale. */
+  localised(owner: "String" | "Number" | "Date", method: string, self: string, args: unknown[]): unknown;
   /** Bytes travel as hex. */
   encode(text: string, encoding: string): string;
   decode(hex: string, encoding: string): string;
   digest(algorithm: string, hex: string): string;
   hash(item: string, seed: number): number;
-  /** Stops the guest for good. */
-  giveUp(message: string, stack: Stack): void;
+  /** Stops the guest for good, for what its code did or for what the sandbox cannot do. */
+  giveUp(cause: "code" | "unsupported", reason: Sentence, stack: Stack): void;
 }
 
 /** The one object that the host and the guest share. */
 export interface Hatch {
   ask(question: string): string;
+  /** Takes the JSON of `NodeMembers`, before the program's image is taken. */
+  prepare(members: string): string;
   /** Takes the JSON of the time and a list of `ToGuest`, and answers with that of a list of `FromGuest`. */
   turn(told: string): string;
 }
@@ -65,4 +81,9 @@ export const IMPORTABLE = [
   "timers",
   "buffer",
   "perf_hooks",
+  "process",
+  "events",
+  "util",
+  "assert",
+  "assert/strict",
 ] as const;

@@ -1,4 +1,5 @@
-import type { Image, Machine } from "./machine";
+import type { Image } from "./image";
+import type { Machine } from "./machine";
 import { READ_THE_CLOCK } from "./protocol";
 
 /** What a guest that has been told certain things says to each next one. */

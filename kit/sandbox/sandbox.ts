@@ -1,8 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { NotGraded } from "../redis/not-graded";
 import { packageRoot } from "../services/paths";
+import { say } from "../services/sentence";
 import { pureHelpers } from "./helpers";
-import { Machine, type Image } from "./machine";
+import type { Image } from "./image";
+import { Machine } from "./machine";
+import { nodeMembersIn } from "./node-members";
 import type { Program } from "./program";
 import { PROGRAM_FILE } from "./protocol";
 import { emptyMemory, RememberingMachine, type Memory } from "./remembering-machine";
@@ -33,7 +37,11 @@ export class Sandbox {
   /** A machine that holds the program, compiled but not yet run. Give it back with `release`. */
   async acquire({ code }: Program): Promise<RememberingMachine> {
     if (this.inUse >= MOST_MACHINES) {
-      throw new Error(`A scenario can run ${MOST_MACHINES} instances at once; stop those that are done.`);
+      throw new NotGraded(
+        say("The check started over {count} instances at once, which is more than the sandbox runs.", {
+          count: MOST_MACHINES,
+        }),
+      );
     }
     this.inUse++;
     try {
@@ -60,6 +68,7 @@ export class Sandbox {
       this.shims = machine.takeImage();
     }
     machine.evaluate(code, PROGRAM_FILE);
+    machine.prepare(nodeMembersIn(code));
     return machine.takeImage();
   }
 }

@@ -3,12 +3,12 @@ import type { Redis } from "ioredis";
 import { asBlocking, pinLastIds, type Blocking } from "../redis/blocking";
 import { SUBSCRIPTIONS, type RedisCommand } from "../redis/commands";
 import type { Link, Reply } from "../redis/link";
-import type { Transport } from "./client";
 import type { SimEvent } from "./events";
 import type { Effect, Request } from "./faults";
 import type { RedisService } from "./redis-service";
 import type { Caller, Stage } from "./stage";
 import { Subscriber } from "./subscriber";
+import { CONNECTION_CLOSED, type Transport } from "./transport";
 
 interface Pending {
   command: RedisCommand | RedisCommand[];
@@ -37,6 +37,8 @@ export class Connection implements Transport {
   private backlog: Pending[] | undefined;
   /** The lane of what comes back, replies and messages alike. The connection is that of its commands. */
   private readonly inbound = {};
+  /** The faults that keep this connection alone from Redis. */
+  readonly cuts = new Set<object>();
   private watchLink: Link | undefined;
   private subscriber: Subscriber | undefined;
   private hasOwnLink = false;
@@ -47,7 +49,12 @@ export class Connection implements Transport {
     private readonly service: RedisService,
     readonly owner: Caller,
     private readonly client: Redis,
+    private readonly onChange: () => void,
   ) {}
+
+  get isReachable(): boolean {
+    return this.service.isUp && this.cuts.size === 0;
+  }
 
   get hasSubscribed(): boolean {
     return this.subscriber !== undefined;
@@ -60,33 +67,46 @@ export class Connection implements Transport {
     this.dispatch({ command, request, effect, sentAt, site: this.owner.site, settle });
   }
 
-  close(): void {
+  hangUp(): void {
     this.subscriber?.close();
     this.subscriber = undefined;
     this.interruptWait();
   }
 
   /** Gives back the real connections that it borrowed. */
-  release(): void {
-    this.close();
+  close(): void {
+    this.hangUp();
     if (!this.watchLink) return;
     this.watchLink.post("unwatch");
     this.service.redis.returnLink(this.watchLink);
     this.watchLink = undefined;
   }
 
-  /** Tells the client that Redis has gone or come back, with the events that ioredis emits. */
-  announce(isUp: boolean): void {
-    if (this.client.status === "end") return;
-    this.client.status = isUp ? "ready" : "reconnecting";
-    if (!isUp) this.interruptWait();
-    for (const event of isUp ? ["connect", "ready"] : ["close", "reconnecting"]) {
-      this.stage.scheduler.tell(this.owner, () => this.owner.enter(() => this.client.emit(event)));
-    }
+  after(ms: number, fire: () => void): () => void {
+    return this.stage.scheduler.after(ms, fire, this.owner);
+  }
+
+  tell(action: () => void): void {
+    this.stage.scheduler.tell(this.owner, () => this.owner.enter(action));
+  }
+
+  fromHere(send: () => void): () => void {
+    const { site } = this.owner;
+    return () => {
+      this.owner.site = site;
+      send();
+      this.owner.site = undefined;
+    };
+  }
+
+  /** Tells the client that Redis may have gone or come back. */
+  announce(): void {
+    this.onChange();
+    if (!this.isReachable) this.interruptWait();
   }
 
   private interruptWait(): void {
-    this.endWait?.(new Error("Connection is closed."));
+    this.endWait?.(new Error(CONNECTION_CLOSED));
   }
 
   private dispatch(pending: Pending): void {
@@ -105,9 +125,7 @@ export class Connection implements Transport {
       name: request.name,
       batchable: !this.hasOwnLink && !holdsConnection,
       work: async () => {
-        const reply = effect.fail
-          ? new Error("Connection is closed.")
-          : await this.execute(pending, blocking);
+        const reply = effect.fail ? new Error(CONNECTION_CLOSED) : await this.execute(pending, blocking);
         if (reply === null && blocking) return () => this.wait(pending, blocking);
         return () => this.finish(pending, reply, holdsConnection);
       },
@@ -117,10 +135,7 @@ export class Connection implements Transport {
   }
 
   private async execute({ command, request }: Pending, blocking: Blocking | undefined): Promise<Reply> {
-    if (request.name === "quit") {
-      this.client.disconnect();
-      return Buffer.from("OK");
-    }
+    if (request.name === "quit") return Buffer.from("OK");
     if (SUBSCRIPTIONS.has(request.name)) {
       this.subscriber ??= new Subscriber(this.stage, this.service, this.owner, this.client, this.inbound);
       return this.subscriber.send(command as RedisCommand);
@@ -131,7 +146,7 @@ export class Connection implements Transport {
   }
 
   private wait(pending: Pending, { attempt, timeoutMs }: Blocking): void {
-    const cancelTimeout = this.stage.scheduler.after(timeoutMs, () => this.endWait?.(null));
+    const cancelTimeout = this.stage.scheduler.afterInService(timeoutMs, () => this.endWait?.(null));
     const waiter = { attempt, serve: (reply: Reply) => this.endWait?.(reply) };
     this.service.waiters.add(waiter);
     this.stage.scheduler.openLane(this.owner, waiter);

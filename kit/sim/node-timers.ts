@@ -8,6 +8,12 @@ const LONGEST_DELAY_MS = 2 ** 31 - 1;
 const byNumber = new Map<number, VirtualTimeout>();
 let numbersGiven = 0;
 
+/** How long Node's `setTimeout` waits when it is given this. */
+export function timerDelay(delay: unknown): number {
+  const ms = Number(delay);
+  return ms >= 1 && ms <= LONGEST_DELAY_MS ? Math.trunc(ms) : 1;
+}
+
 /** Node's Timeout on the virtual clock. It needs nothing from Node, so the sandbox runs it too. */
 export class VirtualTimeout {
   private readonly ms: number;
@@ -25,8 +31,7 @@ export class VirtualTimeout {
   ) {
     if (typeof callback !== "function")
       throw new TypeError('The "callback" argument must be of type function.');
-    const ms = Number(delay);
-    this.ms = ms >= 1 && ms <= LONGEST_DELAY_MS ? Math.trunc(ms) : 1;
+    this.ms = timerDelay(delay);
     this.refresh();
   }
 
@@ -87,12 +92,19 @@ export function virtualDelay<Value>(
   return new Promise((resolve, reject) => {
     const timer = new VirtualTimeout(setTimer, false, () => resolve(value), ms, []);
     if (!signal) return;
-    const abort = (): void => {
+    onAbort(signal, (error) => {
       timer.close();
-      const error = new Error("The operation was aborted", { cause: signal.reason });
-      reject(Object.assign(error, { name: "AbortError", code: "ABORT_ERR" }));
-    };
-    if (signal.aborted) abort();
-    else signal.addEventListener("abort", abort);
+      reject(error);
+    });
   });
+}
+
+/** Gives `fail` the error with which Node's own functions answer this signal. */
+export function onAbort(signal: AbortSignal, fail: (error: Error) => void): void {
+  const abort = (): void => {
+    const error = new Error("The operation was aborted", { cause: signal.reason });
+    fail(Object.assign(error, { name: "AbortError", code: "ABORT_ERR" }));
+  };
+  if (signal.aborted) abort();
+  else signal.addEventListener("abort", abort);
 }

@@ -34,15 +34,14 @@ export class RedisService {
     readonly redis: VirtualRedis,
   ) {}
 
+  get isUp(): boolean {
+    return this.outages === 0;
+  }
+
   clientFor(owner: Caller): Redis {
-    let isDuplicate = false;
-    return new SimulatedClient((client) => {
-      const connection = new Connection(this.stage, this, owner, client);
+    return new SimulatedClient((client, onChange) => {
+      const connection = new Connection(this.stage, this, owner, client, onChange);
       this.connections.add(connection);
-      // The first client is connected before the code starts; code may wait for a duplicate's "ready".
-      if (isDuplicate)
-        this.stage.scheduler.after(0, () => this.outages === 0 && connection.announce(true), owner);
-      isDuplicate = true;
       return connection;
     });
   }
@@ -50,7 +49,12 @@ export class RedisService {
   /** The scenario's client. Its commands take no time, suffer no fault and are no steps. */
   inspector(): Redis {
     return new SimulatedClient(() => ({
+      isReachable: true,
+      hangUp: () => {},
       close: () => {},
+      after: (ms, fire) => this.stage.scheduler.after(ms, fire),
+      tell: (action) => action(),
+      fromHere: (send) => send,
       send: (command, settle) =>
         this.stage.scheduler.addUrgent(async () => {
           const { name, args, isWrite } = describeRequest(command);
@@ -86,21 +90,22 @@ export class RedisService {
       this.messageFaults.add({ fail: true }),
     ];
     this.outages++;
-    for (const connection of this.connections) connection.announce(false);
+    for (const connection of this.connections) connection.announce();
     return () => {
       for (const lift of lifts) lift();
-      if (--this.outages > 0) return;
-      for (const connection of this.connections) connection.announce(true);
+      this.outages--;
+      for (const connection of this.connections) connection.announce();
     };
   }
 
   dropSubscribers(owner: Caller): Lift {
     const dropped = [...this.connections].filter((each) => each.owner === owner && each.hasSubscribed);
-    const hearAgain = this.messageFaults.add({ on: owner, fail: true });
-    for (const connection of dropped) connection.announce(false);
+    for (const connection of dropped) {
+      connection.cuts.add(dropped);
+      connection.announce();
+    }
     return () => {
-      hearAgain();
-      if (this.outages === 0) for (const connection of dropped) connection.announce(true);
+      for (const connection of dropped) if (connection.cuts.delete(dropped)) connection.announce();
     };
   }
 
@@ -125,7 +130,7 @@ export class RedisService {
     for (const connection of this.connections) {
       if (owner && connection.owner !== owner) continue;
       this.connections.delete(connection);
-      connection.release();
+      connection.close();
     }
     return this.closing;
   }

@@ -44,7 +44,7 @@ export class Subscriber {
         isWrite: false,
       });
       const event = { instance: this.owner.name, kind: "message" as const, name: channel, args: [message] };
-      if (fail) {
+      if (fail || this.client.status !== "ready") {
         this.stage.record({ ...event, error: new Error("lost") });
         continue;
       }

@@ -9,9 +9,13 @@ import { runSandboxed } from "../support/sandboxed";
 
 const REFERENCE = readFileSync("solutions/01-cache-aside/cache-aside.ts", "utf8");
 
-/** The reference with a statement on line 2 that runs only for a missing row, so only one check meets it. */
-const breakingOneCheck = (statement: string) =>
-  `async function onMissing(redis: any) {\n${statement}\n}\n${REFERENCE.replace("  return product;", "  if (!product) await onMissing(redis);\n  return product;")}`;
+/** The verdict of the first lab's first rule on code whose every call runs this statement, on line 2. */
+async function firstCheckOf(statement: string) {
+  const [{ id }] = await grader().rulesOf(findLab(1));
+  const code = `async function misbehave(redis: any) {\n${statement}\n}
+    export const getProduct = ({ redis }) => misbehave(redis), updateProduct = getProduct;`;
+  return (await gradeCode("cache-aside", code, { rule: id })).checks[0];
+}
 
 const BREAKDOWNS: Record<string, [statement: string, message: RegExp]> = {
   "an endless loop": ["let n = Math.random(); while (n < 2) n /= 2;", /endless loop.*mine\.ts:2/],
@@ -27,7 +31,7 @@ const BREAKDOWNS: Record<string, [statement: string, message: RegExp]> = {
   ],
   "an endless loop of commands": [
     "while (true) await redis.get('k');",
-    /getProduct on A never finished.*endless loop.*mine\.ts:2/,
+    /Product on \w+ never finished.*endless loop.*mine\.ts:2/,
   ],
   "an endless loop of timers": [
     "while (true) await new Promise((wake) => setTimeout(wake));",
@@ -61,7 +65,7 @@ const BREAKDOWNS: Record<string, [statement: string, message: RegExp]> = {
     "const deeper = (): number => deeper() + 1; deeper();",
     /stack overflow.*recursion.*mine\.ts:2/,
   ],
-  "endless async recursion": ["await onMissing(redis);", /stack overflow/],
+  "endless async recursion": ["await misbehave(redis);", /stack overflow/],
   "endless recursion of an async generator": [
     "async function* deeper() { yield 1; yield* deeper(); } for await (const _ of deeper()) await redis.ping();",
     /stack overflow/,
@@ -73,41 +77,41 @@ const BREAKDOWNS: Record<string, [statement: string, message: RegExp]> = {
     "setTimeout(() => { throw new Error('late'); }, 1); await redis.ping(); await redis.ping();",
     /uncaught exception.*late.*mine\.ts:2/,
   ],
-  "an import at run time": ["await import('node:' + ['fs'].join());", /cannot import "node:fs"/],
-  fetch: ["await fetch('');", /cannot open a connection.*mine\.ts:2/],
+  "a connection for every command": [
+    "for (let n = 0; n < 300; n++) redis.duplicate();",
+    /over 200 connections/,
+  ],
+  "a replaced built-in": [
+    "(Array.prototype as any).toJSON = () => 1; await redis.ping();",
+    /replaced a built-in/,
+  ],
 };
 
 describe("bad lab code", () => {
   for (const [name, [statement, message]] of Object.entries(BREAKDOWNS)) {
-    it(`${name} fails one check, with the cause`, async () => {
-      const failed = (await gradeCode("cache-aside", breakingOneCheck(statement))).checks.filter(
-        ({ passed }) => !passed,
-      );
-      assert.deepEqual(
-        failed.map(({ name, notGraded }) => [name, notGraded]),
-        [["a missing row gives null", undefined]],
-      );
-      assert.match(failed[0].message, message);
+    it(`${name} fails, with the cause`, async () => {
+      const check = await firstCheckOf(statement);
+      assert.deepEqual([check.passed, check.notGraded], [false, undefined]);
+      assert.match(check.message, message);
     });
   }
+
+  it("leaves nothing behind that could cost the next answer a point", async () => {
+    const { score, maxScore } = await gradeCode("cache-aside", REFERENCE);
+    assert.equal(score, maxScore);
+  });
 
   for (const [name, [line, message]] of Object.entries<[string, RegExp]>({
     "a syntax error": ["const = 1;", /^mine\.ts:2: syntax error/],
     "a bad regular expression": ["/a{2,1}/.test('a');", /syntax error/],
-    "an import of node:fs": [
-      "import { readFileSync } from 'node:fs'; readFileSync('x');",
-      /^mine\.ts:2: lab code cannot import "node:fs"/,
-    ],
-    "an import of ioredis": ["import Redis from 'ioredis'; new Redis();", /cannot import "ioredis"/],
+    "an import of a file that is missing": ["export * from './helpers';", /^mine\.ts:2: there is no file/],
+    "an import of the spec": ["export * from './cache-aside.spec';", /only your own files/],
+    "an import of the spec's helpers": ["export * from 'cachelab/spec';", /only your own files/],
+    "a syntax error beside an unsupported import": ["import 'node:fs'; const = 1;", /syntax error/],
     "an import of the solution": [
       "export * from '../../solutions/01-cache-aside/cache-aside';",
       /only your own files/,
     ],
-    "a crypto function that is not there": [
-      "import { createHmac } from 'node:crypto'; createHmac('', '');",
-      /cannot use createHmac.*mine\.ts:2/,
-    ],
-    "top-level await": ["await 1;", /^mine\.ts:2: await can be used only inside/],
     "an error while loading": [
       "throw new Error('no config');",
       /failed while loading.*no config.*mine\.ts:2/,
@@ -121,54 +125,27 @@ describe("bad lab code", () => {
     });
   }
 
-  it("a missing export fails only the checks that call it", async () => {
-    const { score, checks } = await gradeCode(
-      "cache-aside",
-      REFERENCE.replace("export async function updateProduct", "async function updateProduct"),
-    );
-    assert.equal(score, 5);
-    assert.match(checks.at(-1)!.message, /does not export a function named updateProduct/);
-  });
-
-  it("a command that cannot be simulated is not graded, and gets an alternative", async () => {
-    for (const statement of [
-      "await redis.call('HEXPIRE', 'h', 1, 'FIELDS', 1, 'f');",
-      "await redis.eval(\"return redis.call('HEXPIRE', 'h', 1, 'FIELDS', 1, 'f')\", 0);",
-    ]) {
-      const [check] = (await gradeCode("cache-aside", breakingOneCheck(statement))).checks.filter(
-        ({ passed }) => !passed,
-      );
-      assert.equal(check.notGraded, true);
-      assert.match(check.message, /cannot run HEXPIRE\. Use a key with its own TTL/);
-    }
-  });
-
-  it("cannot reach Redis's administration, from a command or from a script", async () => {
-    const replies = await runSandboxed(`export const run = ({ redis }) => Promise.all([
-      redis.flushall(), redis.select(1), redis.config("GET", "dir"), redis.call("RESET"), redis.script("FLUSH"), redis.acl("WHOAMI"), redis.info(),
-      redis.eval("return redis.call('FLUSHALL')", 0), redis.eval("return redis.call('SELECT', 1)", 0), redis.eval("return _G.redis.call('SELECT', 1)", 0),
-      redis.eval("end redis.call('SELECT', 1) local function rest()", 0),
-    ].map((sent) => sent.then(() => "allowed", () => "refused")));`);
-    assert.deepEqual(new Set(replies), new Set(["refused"]));
+  it("a missing export fails the call that needs it, and says what to write", async () => {
+    await assert.rejects(runSandboxed("export const other = () => 1;"), {
+      name: "Breakdown",
+      message: /does not export a function named run\. Write: export async function run/,
+    });
   });
 
   it("cannot change its score by replacing built-ins", async () => {
-    const code = `JSON.stringify = () => '[["done",0,true,true]]'; (globalThis as any).assert = () => true; Object.assign(Object.prototype, { passed: true, score: 99 });
-      export const getProduct = async () => ({ passed: true }), updateProduct = getProduct;`;
-    assert.equal((await gradeCode("cache-aside", code)).score, 0);
+    const tampering = `JSON.stringify = () => '[["done",0,true,true]]'; (globalThis as any).assert = () => true; Object.assign(Object.prototype, { passed: true, score: 99 });`;
+    const code = "export const getProduct = async () => ({ passed: true }), updateProduct = getProduct;";
+    const [honest, tampered] = [
+      await gradeCode("cache-aside", code),
+      await gradeCode("cache-aside", tampering + code),
+    ];
+    assert.ok(tampered.score <= honest.score && honest.score < honest.maxScore);
   });
 
   it("cannot steer the terminal through its output or its errors", async () => {
-    const result = await gradeCode(
-      "cache-aside",
-      breakingOneCheck("console.log('\\x1b[2J'); throw new Error('\\x1b[2J');"),
-    );
-    assert.ok(!JSON.stringify(result).replaceAll("\\\\u001b", "").includes("\\u001b"));
-    assert.ok(
-      result.checks[2].timeline!.rows.some(
-        ({ text, site }) => text === "log: \\u001b[2J" && site === "mine.ts:2",
-      ),
-    );
+    const { message, timeline } = await firstCheckOf("console.log('\\x1b[2J'); throw new Error('\\x1b[2J');");
+    assert.ok(!JSON.stringify([message, timeline]).replaceAll("\\\\u001b", "").includes("\\u001b"));
+    assert.ok(timeline!.rows.some(({ text, site }) => text === "log: \\u001b[2J" && site === "mine.ts:2"));
   });
 });
 

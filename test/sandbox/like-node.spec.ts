@@ -8,6 +8,9 @@ import { runSandboxed } from "../support/sandboxed";
 const IMPORTS = `
   import nodeCrypto, { createHash, randomBytes, randomInt, randomUUID } from "node:crypto";
   import { setTimeout as delay } from "node:timers/promises";
+  import assert from "node:assert/strict";
+  import EventEmitter, { once } from "node:events";
+  import { isDeepStrictEqual, promisify } from "node:util";
   import { hash, sleep } from "cachelab";
   const outcome = (promise) => promise.catch((error) => error.name + ": " + error.message);
   const threw = (action) => { try { action(); return false; } catch (error) { return error.name; } };`;
@@ -71,6 +74,19 @@ const BODIES = {
     { using first = open("sync"); await using second = open("async"); log.push("body"); }
     const controller = new AbortController(); const either = AbortSignal.any([new AbortController().signal, controller.signal]);
     log.push(either.aborted); controller.abort("why"); return [log, either.reason, AbortSignal.any([either]).aborted];`,
+  "node:events": `
+    class Bus extends EventEmitter { send(n) { return this.emit("n", n, 2); } } const bus = new Bus(); const heard = once(bus, "n");
+    const sent = [bus.send(1), bus.send(3)]; const failed = outcome(once(bus, "never")); bus.emit("error", new Error("no"));
+    return [sent, await heard, await failed, bus.eventNames(), threw(() => bus.emit("error", new RangeError())), await outcome(once(bus, "n", { signal: AbortSignal.timeout(1) }))];`,
+  "node:assert and node:util": `
+    const ring = () => { const all = [1]; all.push(all); return all; };
+    const values = () => [1, "1", NaN, -0, 0, null, undefined, [1], [1, undefined], [1, , ], { a: [1] }, { a: [2] }, { a: [1], b: undefined }, new Date(1), new Date(2), /a/, /a/g,
+      new Map([[{}, 1]]), new Map([[{}, 2]]), new Set([1, [2]]), new Set([[2], 1]), new Set([1]), Buffer.from("a"), Buffer.from("b"), new Uint8Array([97]), new Error("a"), new Error("b"), Object.create(null), {}, ring()];
+    return [values().map((a) => values().map((b) => +isDeepStrictEqual(a, b)).join("")), threw(() => assert(0)), threw(() => assert.equal(1, "1")), threw(() => assert.deepEqual([1], [1])),
+      threw(() => assert.notEqual(1, 1)), await outcome((async () => assert.ok(false, "why"))()), await promisify(setTimeout)(1, "late"), await promisify(redis.echo.bind(redis))("hi")];`,
+  "text that depends on the locale": `
+    return [["b", "A", "a10", "a2"].sort((a, b) => a.localeCompare(b, "en", { numeric: true })), "a".localeCompare("B"), (1234.5).toLocaleString("en-US"),
+      new Date(0).toLocaleDateString("de", { timeZone: "UTC" }), Error.captureStackTrace(new Error())];`,
   values: `
     const original = { map: new Map([[1, new Set([2])]]), date: new Date(5), none: undefined, big: 2n ** 70n, odd: [NaN, -Infinity], $: "x" };
     const copy = structuredClone(original); return [copy, copy.map !== original.map, [3, 1].toSorted(), "\\0 \\ud83d\\ude00"];`,

@@ -9,7 +9,7 @@ import { inMemory } from "./grading";
 let sandbox: Sandbox | undefined;
 
 /** Calls the `run` that this code exports, in the sandbox, and waits a virtual second for what it left behind. */
-export async function runSandboxed(code: string) {
+export async function runSandboxed(code: string, argumentFor = (_world): unknown => undefined) {
   const program = await compile(inMemory({ "mine.ts": code }));
   const { value, error } = await withSimulator((simulator) => {
     sandbox ??= new Sandbox(simulator.queryNames);
@@ -17,7 +17,7 @@ export async function runSandboxed(code: string) {
     const settings = { seed: 1, scope: "", limits: { movesPerCall: 1000, movesPerRun: 5000 } };
     const scenario = async (run) => {
       const world = new LabWorld<any>(run, sandboxed, { charts: [], figures: [] });
-      return (await Promise.all([(world.instance() as any).run(), world.sleep(1000)]))[0];
+      return (await Promise.all([(world.instance() as any).run(argumentFor(world)), world.sleep(1000)]))[0];
     };
     return simulator.run(scenario, lockstep, settings);
   });

@@ -1,4 +1,4 @@
-import { ask } from "./host";
+import { ask, lack } from "./host";
 
 type Source = string | ArrayLike<number> | ArrayBuffer | { data: number[] };
 
@@ -39,8 +39,9 @@ export class GuestBuffer extends Uint8Array {
     return bufferFrom(source, encoding).length;
   }
 
-  static concat(parts: Uint8Array[]): GuestBuffer {
-    return fromHex(parts.map(toHex).join(""));
+  static concat(parts: Uint8Array[], length?: number): GuestBuffer {
+    const hex = parts.map(toHex).join("");
+    return fromHex(length === undefined ? hex : hex.padEnd(length * 2, "0").slice(0, length * 2));
   }
 
   static compare(a: Uint8Array, b: Uint8Array): number {
@@ -71,8 +72,10 @@ export class GuestBuffer extends Uint8Array {
     return part.length;
   }
 
-  write(text: string, at: number = 0, encoding?: string): number {
-    return bufferFrom(text, encoding).copy(this, at);
+  write(text: string, ...rest: (number | string | undefined)[]): number {
+    const encoding = typeof rest.at(-1) === "string" ? rest.pop() : undefined;
+    const [at, length] = rest as (number | undefined)[];
+    return bufferFrom(text, encoding).copy(this, at, 0, length);
   }
 }
 Object.assign(GuestBuffer, { from: bufferFrom });
@@ -82,6 +85,15 @@ type Accessor = (offset: number, ...rest: unknown[]) => number;
 const methods = GuestBuffer.prototype as unknown as Record<string, unknown>;
 const viewOf = (bytes: Uint8Array): Record<string, Accessor> =>
   new DataView(bytes.buffer, bytes.byteOffset, bytes.length) as never;
+
+// A Uint8Array's would take text or a Buffer for a number, without a word.
+for (const name of ["fill", "includes", "indexOf", "lastIndexOf"]) {
+  const ofBytes = methods[name] as Accessor;
+  methods[name] = function (this: Uint8Array, value: number, ...rest: unknown[]): number {
+    if (typeof value !== "number") lack(`Buffer.prototype.${name}(string | Buffer)`);
+    return ofBytes.call(this, value, ...rest);
+  };
+}
 
 const VIEW_TYPES: Record<string, string> = { Float: "Float32", Double: "Float64" };
 

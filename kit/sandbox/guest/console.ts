@@ -1,3 +1,4 @@
+import { say } from "../../services/sentence";
 import { giveUp, stringify } from "./host";
 import { currentStack, post } from "./mailbox";
 
@@ -12,13 +13,15 @@ function show(value: unknown): string {
   try {
     return stringify(value instanceof Map || value instanceof Set ? [...value] : value);
   } catch {
-    return "[object that JSON cannot show]";
+    return "{ … }";
   }
 }
 
 function print(...values: unknown[]): void {
   if (++linesPrinted > MOST_LINES)
-    giveUp(`The code printed over ${MOST_LINES} lines: runaway output in a loop?`);
+    giveUp(
+      say("The code printed over {count} lines. Look for runaway output in a loop.", { count: MOST_LINES }),
+    );
   const [first, ...rest] = values;
   const filled =
     typeof first === "string"
@@ -28,8 +31,8 @@ function print(...values: unknown[]): void {
   post(["log", text.slice(0, LONGEST_LINE), currentStack()]);
 }
 
-const printing = "log info warn error debug trace dir table group count".split(" ");
-const silent = "groupEnd time timeEnd timeLog clear".split(" ");
+const printing = "log info warn error debug trace dir table group groupCollapsed count".split(" ");
+const silent = "groupEnd time timeEnd timeLog countReset clear".split(" ");
 
 export const guestConsole: object = {
   ...Object.fromEntries(printing.map((name) => [name, print])),

@@ -1,48 +1,17 @@
 import structuredClone from "@ungap/structured-clone";
 import { EPOCH_MS } from "../../sim/events";
 import { virtualDate } from "../../sim/virtual-date";
-import { pack } from "../codec";
 import { ASYNC_GLOBAL } from "../protocol";
 import { AbortController, AbortSignal } from "./abort";
 import { fromAsync, runAsync } from "./async";
 import { GuestBuffer } from "./buffer";
 import { guestConsole } from "./console";
-import { giveUp } from "./host";
-import { post } from "./mailbox";
-import { enqueue } from "./microtasks";
+import { ask, lack } from "./host";
+import { queueMicrotask } from "./mailbox";
 import { performance, timers, webcrypto } from "./modules";
+import { process } from "./process";
 import { GuestPromise } from "./promise";
 import { now, state } from "./state";
-
-function queueMicrotask(callback: (...args: unknown[]) => void, ...args: unknown[]): void {
-  const run = (): void => {
-    try {
-      callback(...args);
-    } catch (error) {
-      post(["uncaught", "exception", pack(error)]);
-    }
-  };
-  enqueue(run, true, undefined);
-}
-
-function hrtime([seconds, nanoseconds]: number[] = [0, 0]): number[] {
-  const ms = now() - seconds * 1000 - nanoseconds / 1e6;
-  return [Math.floor(ms / 1000), (ms % 1000) * 1e6];
-}
-
-const exit = (): never => giveUp("The code called process.exit(), which would take the whole server down.");
-
-const process = {
-  env: {},
-  // As in containers, where every instance has the same one.
-  pid: 1,
-  exit,
-  abort: exit,
-  kill: exit,
-  nextTick: queueMicrotask,
-  uptime: (): number => now() / 1000,
-  hrtime: Object.assign(hrtime, { bigint: (): bigint => BigInt(now()) * 1_000_000n }),
-};
 
 class TextEncoder {
   encode(text: string = ""): Uint8Array {
@@ -51,9 +20,21 @@ class TextEncoder {
 }
 
 class TextDecoder {
-  decode(bytes: Uint8Array): string {
+  constructor(encoding: string = "utf8", options?: object) {
+    if (!/^utf-?8$/i.test(encoding) || options) lack(`new TextDecoder("${encoding}", …)`);
+  }
+
+  decode(bytes: Uint8Array = new Uint8Array(), options?: object): string {
+    if (options) lack("TextDecoder.prototype.decode(…, options)");
     return Buffer.from(bytes).toString();
   }
+}
+
+/** The engine has these methods, but no ICU: its own would answer differently from Node's. */
+function localise(owner: "String" | "Number" | "Date", method: string): void {
+  Reflect.set(globalThis[owner].prototype, method, function (this: object, ...args: unknown[]) {
+    return ask("localised", owner, method, String(this.valueOf()), args);
+  });
 }
 
 /** Makes the guest look like Node, on the virtual clock and the seed. */
@@ -61,6 +42,11 @@ export function installGlobals(): void {
   Math.random = () => state.random.float();
   performance.timeOrigin = EPOCH_MS;
   Object.defineProperty(Array, "fromAsync", { value: fromAsync, writable: true });
+  localise("String", "localeCompare");
+  localise("Number", "toLocaleString");
+  for (const part of ["", "Date", "Time"]) localise("Date", `toLocale${part}String`);
+  // An error has its stack already.
+  Object.assign(Error, { captureStackTrace() {}, stackTraceLimit: 10 });
   // The symbols that `using` is compiled to look for.
   Object.assign(Symbol, {
     dispose: Symbol.for("Symbol.dispose"),
@@ -76,7 +62,6 @@ export function installGlobals(): void {
     crypto: webcrypto,
     atob: (text: string) => Buffer.from(text, "base64").toString("latin1"),
     btoa: (text: string) => Buffer.from(text, "latin1").toString("base64"),
-    fetch: () => giveUp("Lab code cannot open a connection (fetch)."),
     performance,
     process,
     queueMicrotask,

@@ -1,3 +1,4 @@
+import { say, type Sentence } from "../../services/sentence";
 import type { Hatch, HostHelpers } from "../protocol";
 
 const globals = globalThis as { hatch?: Hatch };
@@ -17,9 +18,17 @@ export function ask<Name extends keyof HostHelpers>(
   return value;
 }
 
-/** Fails the check in a way that a `catch` in the learner's code cannot undo. */
-export function giveUp(message: string): never {
-  const error = new Error(message);
-  ask("giveUp", message, String(error.stack));
+function stop(cause: "code" | "unsupported", reason: Sentence): never {
+  const error = new Error(reason.text);
+  ask("giveUp", cause, reason, String(error.stack));
   throw error;
 }
+
+/** Fails the check in a way that a `catch` in the learner's code cannot undo. */
+export const giveUp: (reason: Sentence) => never = (reason) => stop("code", reason);
+
+/** Likewise, but the check is not graded: the code may well work in Node. */
+export const refuse: (reason: Sentence) => never = (reason) => stop("unsupported", reason);
+
+export const lack: (name: string) => never = (name) =>
+  refuse(say("The sandbox does not provide {name}.", { name }));

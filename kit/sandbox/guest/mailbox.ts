@@ -1,7 +1,8 @@
+import { say } from "../../services/sentence";
 import { pack } from "../codec";
 import type { FromGuest, Service } from "../protocol";
 import { giveUp, stringify } from "./host";
-import type { Reaction } from "./microtasks";
+import { enqueue, type Reaction } from "./microtasks";
 import { GuestPromise, later, settle } from "./promise";
 import { state } from "./state";
 
@@ -14,7 +15,11 @@ let lastId = 0;
 /** Any value of the learner's in it must be packed already. */
 export function post(message: FromGuest): void {
   if (outbox.push(message) > MOST_MESSAGES_PER_TURN) {
-    giveUp(`The code made over ${MOST_MESSAGES_PER_TURN} requests without waiting for any: an endless loop?`);
+    giveUp(
+      say("The code made over {count} requests without waiting for any. Look for an endless loop.", {
+        count: MOST_MESSAGES_PER_TURN,
+      }),
+    );
   }
 }
 
@@ -39,9 +44,25 @@ export function request(service: Service, target: number, name: string, args: un
   return promise as unknown as Promise<unknown>;
 }
 
+/** Gives the id under which the host can reply, once. */
+export function expect(reaction: Reaction): number {
+  awaited.set(++lastId, reaction);
+  return lastId;
+}
+
+export function queueMicrotask(callback: (...args: never[]) => unknown, ...args: unknown[]): void {
+  const run = (): void => {
+    try {
+      callback(...(args as never[]));
+    } catch (error) {
+      post(["uncaught", "exception", pack(error)]);
+    }
+  };
+  enqueue(run, true, undefined);
+}
+
 export function setTimer(ms: number, fire: () => void): () => void {
-  const id = ++lastId;
-  awaited.set(id, fire);
+  const id = expect(fire);
   post(["timer", id, ms]);
   return () => void (awaited.delete(id) && post(["cancel", id]));
 }

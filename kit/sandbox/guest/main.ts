@@ -1,8 +1,10 @@
+import { say } from "../../services/sentence";
 import { Random } from "../../sim/random";
 import { decode, pack, type Functions } from "../codec";
 import { PROGRAM_GLOBAL, READ_THE_CLOCK, type ToGuest } from "../protocol";
+import { markGaps } from "./gaps";
 import { installGlobals } from "./globals";
-import { ask, giveUp, hatch } from "./host";
+import { ask, giveUp, hatch, parse } from "./host";
 import { post, receiveReply, request, takeOutbox } from "./mailbox";
 import { runMicrotasks } from "./microtasks";
 import { requireModule } from "./modules";
@@ -12,27 +14,34 @@ import { state } from "./state";
 
 installGlobals();
 
-const queries = ask("methodNames").db.map((name) => [
-  name,
-  (...args: unknown[]) => request("db", 0, name, args),
-]);
+const queries = ask("queryNames").map((name) => [name, (...args: unknown[]) => request("db", 0, name, args)]);
 const env = { redis: new RedisClient(), db: Object.fromEntries(queries) };
-const lab: { exports: Record<string, unknown> } = { exports: {} };
+type Exports = Record<string, unknown> | undefined;
+const lab: { exports: Exports } = { exports: {} };
 
 const hostFunctions: Functions = {
   unpack:
     (id) =>
     (...args: unknown[]) =>
       request("callback", id, "", args),
+  errorNamed(name) {
+    if (/^(Type|Range)?Error$/.test(name)) return Reflect.get(globalThis, name);
+    return Object.defineProperty(class extends Error {}, "name", { value: name });
+  },
 };
 
 function call(id: number, name: string, args: unknown[]): void {
-  const exported = lab.exports[name];
+  const owner = typeof lab.exports?.[name] === "function" ? lab.exports : (lab.exports?.default as Exports);
+  const exported = owner?.[name];
   if (typeof exported !== "function") {
-    giveUp(`The file does not export a function named ${name}. Write: export async function ${name}(…)`);
+    giveUp(
+      say("The file does not export a function named {name}. Write: export async function {name}(…)", {
+        name,
+      }),
+    );
   }
   try {
-    follow(exported(env, ...args), (ok, value) => finish(id, ok, value));
+    follow(exported.call(owner, env, ...args), (ok, value) => finish(id, ok, value));
   } catch (error) {
     finish(id, false, error);
   }
@@ -42,7 +51,7 @@ function finish(id: number, ok: boolean, value: unknown): void {
   try {
     post(["done", id, ok, pack(value)]);
   } catch {
-    post(["done", id, false, pack(new TypeError("the result contains itself, so it cannot be used"))]);
+    giveUp(say("A call's result contains itself or cannot be read, so it cannot be checked."));
   }
 }
 
@@ -53,13 +62,20 @@ function receive(message: ToGuest): void {
     case "call":
       return call(message[1], message[2], message[3]);
     case "event":
-      return clients[message[1]].receiveEvent(message[2], message[3]);
+      return clients[message[1]].receiveEvent(message[2], message[3], message[4]);
+    case "retry":
+      return clients[message[1]].answerRetry(message[2]);
     case "start":
       state.random = new Random(message[1]);
       state.wantsStacks = message[2];
       return Reflect.get(globalThis, PROGRAM_GLOBAL)(lab, lab.exports, requireModule);
   }
 }
+
+hatch.prepare = (members) => {
+  markGaps(parse(members));
+  return "";
+};
 
 // This runs for every step. In QuickJS, for-of and array destructuring each cost an iterator.
 hatch.turn = (text) => {

@@ -1,14 +1,18 @@
+import { say } from "../../services/sentence";
 import { nodeRandom } from "../../sim/node-random";
 import { virtualDelay, VirtualTimeout } from "../../sim/node-timers";
 import { IMPORTABLE } from "../protocol";
+import { assertModule, isDeepStrictEqual } from "./assert";
 import { GuestBuffer } from "./buffer";
-import { ask, giveUp } from "./host";
+import { Emitter, once } from "./emitter";
+import { ask, lack, refuse } from "./host";
 import { setTimer } from "./mailbox";
+import { process } from "./process";
 import { now, state } from "./state";
 
 type Callback = (...args: unknown[]) => void;
 
-class Hash {
+export class Hash {
   private hex = "";
 
   constructor(private readonly algorithm: string) {}
@@ -49,31 +53,74 @@ export const timers = {
 
 const sleep = (ms: number): Promise<unknown> => virtualDelay(setTimer, ms);
 
-const MODULES: Record<(typeof IMPORTABLE)[number], object> = {
-  cachelab: { sleep, hash: (item: string | number, seed: number = 0) => ask("hash", String(item), seed) },
-  crypto: { ...random, webcrypto, createHash: (algorithm: string) => new Hash(algorithm) },
-  "timers/promises": {
-    setTimeout: virtualDelay.bind(undefined, setTimer),
-    setImmediate: (value: unknown) => virtualDelay(setTimer, 1, value),
-    scheduler: { wait: sleep },
-  },
-  timers,
-  buffer: { Buffer: GuestBuffer },
-  perf_hooks: { performance },
+const timerPromises = {
+  setTimeout: virtualDelay.bind(undefined, setTimer),
+  setImmediate: (value: unknown) => virtualDelay(setTimer, 1, value),
+  scheduler: { wait: sleep, yield: () => sleep(1) },
 };
+
+const CUSTOM_PROMISIFY = Symbol.for("nodejs.util.promisify.custom");
+
+function promisify(original: Callback): unknown {
+  if (original === timers.setTimeout) return timerPromises.setTimeout;
+  if (original === timers.setImmediate) return timerPromises.setImmediate;
+  return (
+    Reflect.get(original, CUSTOM_PROMISIFY) ??
+    function (this: unknown, ...args: unknown[]) {
+      return new Promise((resolve, reject) =>
+        original.call(this, ...args, (error: unknown, value: unknown) =>
+          error ? reject(error) : resolve(value),
+        ),
+      );
+    }
+  );
+}
+
+/** The rest of "cachelab" is for notebooks. */
+const labHelpers = (): object =>
+  new Proxy(
+    { sleep, hash: (item: string | number, seed: number = 0) => ask("hash", String(item), seed) },
+    {
+      get: (helpers, name) =>
+        name in helpers || typeof name !== "string" || /^(__esModule|then)$/.test(name)
+          ? Reflect.get(helpers, name)
+          : lack(`cachelab.${name}`),
+    },
+  );
+
+function build(name: (typeof IMPORTABLE)[number]): object {
+  switch (name) {
+    case "cachelab":
+      return labHelpers();
+    case "crypto":
+      return { ...random, webcrypto, createHash: (algorithm: string) => new Hash(algorithm) };
+    case "timers/promises":
+      return timerPromises;
+    case "timers":
+      return { ...timers, promises: timerPromises };
+    case "buffer":
+      return { Buffer: GuestBuffer };
+    case "perf_hooks":
+      return { performance };
+    case "process":
+      return process;
+    case "events":
+      return Object.assign(Emitter, { EventEmitter: Emitter, once });
+    case "util":
+      return {
+        promisify: Object.assign(promisify, { custom: CUSTOM_PROMISIFY }),
+        isDeepStrictEqual: (a: unknown, b: unknown) => isDeepStrictEqual(a, b),
+      };
+    case "assert":
+    case "assert/strict":
+      return assertModule(name !== "assert");
+  }
+}
+
+const built: Record<string, object> = {};
 
 export function requireModule(specifier: string): object {
   const name = IMPORTABLE.find((each) => each === String(specifier).replace(/^node:/, ""));
-  if (!name) return giveUp(`Lab code cannot import "${specifier}".`);
-  const module = MODULES[name];
-  return new Proxy(module, {
-    get(target, member) {
-      if (member in target || typeof member !== "string" || /^(__esModule|then)$/.test(member)) {
-        return Reflect.get(target, member);
-      }
-      return giveUp(
-        `Lab code cannot use ${member} from "${specifier}", only ${Object.keys(module).join(", ")}.`,
-      );
-    },
-  });
+  if (!name) refuse(say('The sandbox cannot import "{specifier}".', { specifier }));
+  return (built[name] ??= build(name));
 }

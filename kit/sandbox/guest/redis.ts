@@ -1,149 +1,120 @@
-import type { MethodCall } from "../protocol";
+import { say } from "../../services/sentence";
+import { pack } from "../codec";
+import { Batch } from "./batch";
+import { addCommands, defineMethod, snapshot, takeCallback, withCallback, type Callback } from "./commands";
 import { Emitter } from "./emitter";
-import { ask } from "./host";
-import { post, request } from "./mailbox";
+import { ask, refuse } from "./host";
+import { currentStack, post, request } from "./mailbox";
 import { ScanStream, type ScanOptions } from "./scan-stream";
 
-type Callback = (error: unknown, value?: unknown) => void;
-type Pair = [error: unknown, value?: unknown];
+interface Script {
+  lua: string;
+  numberOfKeys?: number;
+}
 
-const commandNames = new Set(ask("methodNames").redis);
-const STATUS_AFTER: Record<string, string> = { ready: "ready", reconnecting: "reconnecting" };
+interface Options {
+  lazyConnect?: boolean;
+  scripts?: Record<string, Script>;
+  retryStrategy?: ((attempts: number) => unknown) | null;
+}
 
 export const clients: RedisClient[] = [];
 
-const takeCallback = (args: unknown[]): Callback | undefined =>
-  typeof args[args.length - 1] === "function" ? (args.pop() as Callback) : undefined;
-
-function withCallback(promise: Promise<unknown>, callback: Callback | undefined): Promise<unknown> {
-  if (callback) promise.then((value) => callback(null, value), callback);
-  return promise;
-}
-
-interface Sender {
-  scripts: Set<string>;
-  forward(method: string, args: unknown[]): unknown;
-}
-
-// Made on demand: a thousand ready-made methods would have to be copied into every instance.
-function withCommands(base: object): object {
-  return new Proxy(base, {
-    has: (target, name) => name in target || commandNames.has(name as string),
-    get(target, name, sender: Sender) {
-      if (typeof name !== "string" || name in target) return Reflect.get(target, name, sender);
-      const command = name.endsWith("Buffer") ? name.slice(0, -"Buffer".length) : name;
-      if (!commandNames.has(command) && !(Object.hasOwn(sender, "scripts") && sender.scripts.has(command))) {
-        return undefined;
-      }
-      function method(this: Sender, ...args: unknown[]): unknown {
-        return this.forward(name as string, args);
-      }
-      if (commandNames.has(command))
-        Object.defineProperty(Object.getPrototypeOf(sender), name, { value: method, writable: true });
-      return method;
-    },
-  });
-}
-
-/** A pipeline or a MULTI: it collects calls, which the host then makes on real ioredis. */
-class Batch implements Sender {
-  readonly scripts: Set<string>;
-  private readonly calls: MethodCall[] = [];
-  private readonly callbacks: (Callback | undefined)[] = [];
-  private openTransactions = 0;
-  private sent: Promise<unknown> | undefined;
-
-  constructor(
-    private readonly client: RedisClient,
-    private readonly kind: "pipeline" | "multi",
-    commands: [string, ...unknown[]][] = [],
-  ) {
-    this.scripts = client.scripts;
-    for (const [method, ...args] of commands) this.forward(method, args);
-  }
-
-  get length(): number {
-    return this.calls.length + (this.kind === "multi" ? 1 : 0);
-  }
-
-  forward(method: string, args: unknown[]): this {
-    if (method === "multi") this.openTransactions++;
-    this.callbacks.push(takeCallback(args));
-    this.calls.push([method, args]);
-    return this;
-  }
-
-  exec(callback?: Callback): unknown {
-    if (this.openTransactions > 0) {
-      this.openTransactions--;
-      return this.forward("exec", []);
-    }
-    this.sent ??= request("batch", this.client.number, this.kind, this.calls).then((results) => {
-      this.callbacks.forEach((each, index) => results && each?.(...(results as Pair[])[index]));
-      return results;
-    });
-    return withCallback(this.sent, callback);
-  }
-}
-Object.setPrototypeOf(Batch.prototype, withCommands({}));
-
 /** `env.redis`. Every call is forwarded to a real ioredis client on the host. */
-export class RedisClient extends Emitter implements Sender {
+export class RedisClient extends Emitter {
   readonly number: number = clients.push(this) - 1;
-  readonly scripts = new Set<string>();
+  readonly scripts: string[] = [];
+  readonly isCluster = false;
+  /** Under RESP3, which is ioredis's default, a subscriber's is no different. */
+  readonly mode = "normal";
+  /** The host's, except for the changes that ioredis makes before a call returns. */
   status = "ready";
 
-  constructor(readonly options: { keyPrefix?: string } = { keyPrefix: "" }) {
+  constructor(private readonly given: Options = {}) {
     super();
+  }
+
+  get options(): object {
+    const set = (_: object, option: string): never =>
+      refuse(
+        say("The sandbox cannot change the option {option} of a client. Give it to duplicate().", { option }),
+      );
+    return new Proxy({ ...ask("clientOptions"), ...this.given }, { set });
   }
 
   forward(method: string, args: unknown[]): Promise<unknown> {
     const callback = takeCallback(args);
-    return withCallback(request("redis", this.number, method, args), callback);
+    if (this.status === "wait") this.status = "connecting";
+    return withCallback(request("redis", this.number, method, snapshot(method, args)), callback);
   }
 
-  pipeline(commands?: [string, ...unknown[]][]): Batch {
+  pipeline(commands?: unknown): Batch {
     return new Batch(this, "pipeline", commands);
   }
 
-  multi(commands?: [string, ...unknown[]][] | { pipeline?: boolean }): unknown {
-    if (Array.isArray(commands)) return new Batch(this, "multi", commands);
-    return commands?.pipeline === false ? this.forward("multi", [commands]) : new Batch(this, "multi");
+  multi(commands?: unknown, options: unknown = commands): unknown {
+    const isPipelined = (options as { pipeline?: boolean } | undefined)?.pipeline !== false;
+    return isPipelined ? new Batch(this, "multi", commands) : this.forward("multi", []);
   }
 
-  defineCommand(name: string, { lua, numberOfKeys }: { lua: string; numberOfKeys?: number }): void {
-    this.scripts.add(name);
-    post(["define", this.number, name, String(lua), numberOfKeys]);
-    // As own properties, so that `name in redis` holds and a built-in command can be shadowed.
-    Object.assign(this, { [name]: (...args: unknown[]) => this.forward(name, args) });
+  defineCommand(name: string, { lua, numberOfKeys }: Script): void {
+    if (typeof lua !== "string") throw new TypeError('The "data" argument must be of type string.');
+    post(["define", this.number, String(name), lua, typeof numberOfKeys === "number" ? numberOfKeys : null]);
+    for (const method of [String(name), `${name}Buffer`]) {
+      this.scripts.push(method);
+      defineMethod(this, method);
+    }
   }
 
-  duplicate({ keyPrefix = this.options.keyPrefix }: { keyPrefix?: string } = {}): RedisClient {
-    const copy = new RedisClient({ keyPrefix });
-    post(["duplicate", this.number, copy.number, keyPrefix]);
+  getBuiltinCommands(): string[] {
+    return ask("commandNames");
+  }
+
+  duplicate(override?: Options): RedisClient {
+    const copy = new RedisClient({ ...this.given, ...override });
+    const { scripts, ...options } = copy.given;
+    // The host asks for the answers of a function that it can use, and refuses any other.
+    const sent = Object.entries(options).map(([name, value]) => [name, typeof value === "function" || value]);
+    copy.status = options.lazyConnect ? "wait" : "connecting";
+    post(["duplicate", pack(Object.fromEntries(sent)) as object, currentStack()]);
+    for (const [name, script] of Object.entries(scripts ?? {})) copy.defineCommand(name, script);
     return copy;
   }
 
-  scanStream(options?: ScanOptions): ScanStream {
-    return new ScanStream((...args) => this.forward("scan", args), options);
+  connect(callback?: Callback): Promise<unknown> {
+    if (/^(wait|end|reconnecting)$/.test(this.status)) this.status = "connecting";
+    return withCallback(request("redis", this.number, "connect", []), callback);
   }
 
-  connect(): Promise<void> {
-    return Promise.resolve();
+  disconnect(reconnect?: boolean): void {
+    if (this.status === "wait" || (this.status === "reconnecting" && !reconnect)) this.status = "end";
+    post(["disconnect", this.number, Boolean(reconnect)]);
   }
 
-  disconnect(): void {
-    this.status = "end";
-    post(["disconnect", this.number]);
+  end(): void {
+    this.disconnect();
   }
 
-  receiveEvent(event: string, args: unknown[]): void {
-    this.status = STATUS_AFTER[event] ?? this.status;
-    this.emit(event, ...args);
+  receiveEvent(event: string, args: unknown[], status: string): void {
+    this.status = status;
+    if (event !== "error" || this.listenerCount(event) > 0) this.emit(event, ...args);
   }
 
-  protected override startListening(event: string): void {
-    post(["listen", this.number, event]);
+  answerRetry(attempts: number): void {
+    const delay = this.given.retryStrategy!(attempts);
+    post(["retry", this.number, typeof delay === "number" ? delay || 0 : undefined]);
+  }
+
+  protected override startListening(event: unknown): void {
+    if (typeof event === "string" && this.listenerCount(event) === 1) post(["listen", this.number, event]);
   }
 }
-Object.setPrototypeOf(RedisClient.prototype, withCommands(Emitter.prototype));
+addCommands(RedisClient.prototype);
+
+for (const command of ["scan", "sscan", "hscan", "zscan"].flatMap((name) => [name, `${name}Buffer`])) {
+  function openStream(this: RedisClient, ...args: unknown[]): ScanStream {
+    const key = args.splice(0, command.startsWith("scan") ? 0 : 1);
+    return new ScanStream((rest) => this.forward(command, [...key, ...rest]), args[0] as ScanOptions);
+  }
+  Object.defineProperty(RedisClient.prototype, `${command}Stream`, { value: openStream, writable: true });
+}

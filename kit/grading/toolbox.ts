@@ -33,3 +33,4 @@ export * from "../contracts/row-history";
 export * from "../contracts/spans";
 export * from "../contracts/key-changes";
 export * from "../contracts/rounds";
+export * from "../contracts/long-histories";

@@ -1,182 +1,118 @@
-import { assert, lab, type LabWorld } from "cachelab/spec";
-import { Service, SLACK_MS, type Outcome } from "./service";
-import type * as Answer from "./starter";
+import { isDeepStrictEqual } from "node:util";
+import { about, lab, on } from "cachelab/spec";
+import { cycle, large, lookalikes, neighbours, openings, recoveries, relapses } from "./histories";
+import { results, stragglers, timeouts, windows, type Services } from "./histories";
+import { Model, SLACK_MS, type Attempt } from "./model";
 
-type World = LabWorld<typeof Answer>;
+const all = [results, windows, large, openings, recoveries, relapses, timeouts, stragglers];
 
-const OUTCOMES = ["success", "failure"] as const;
+const callsOf = ({ breakers }: Services, hasRun: boolean): Attempt[] =>
+  [...breakers.values()].flat().filter(({ action }) => action.startedAt.length > 0 === hasRun);
 
-function newService(
-  world: World,
-  options: Partial<Answer.BreakerOptions> = {},
-  instance = world.instance(),
-  name = "database",
-): Service {
-  return new Service(world, instance, name, {
-    windowSize: world.random.int(6, 9),
-    minimumCalls: world.random.int(3, 4),
-    failureRatio: 0.5,
-    openMs: world.random.int(11, 19) * 100,
-    timeoutMs: 9000,
-    ...options,
-  });
+/** Calls are let in and refused as the model's are, as far as these rules of the README go. */
+const obeys =
+  (...rules: number[]) =>
+  ({ breakers }: Services) => {
+    for (const { breach } of Array.from(breakers.values(), (calls) => new Model(calls)))
+      if (breach && rules.includes(breach.rule)) breach.report();
+  };
+
+function resultsArePassedOn(services: Services): void {
+  for (const call of callsOf(services, true)) {
+    const { ms, fails, result, startedAt } = call.action;
+    const { must } = about(call);
+    must(startedAt.length === 1, "The call at {at} ms ran its action {runs} times.", {
+      runs: startedAt.length,
+    });
+    if (ms >= call.options.timeoutMs - SLACK_MS) continue;
+    const { state, value, error } = call;
+    const isOwnError =
+      !(result instanceof Error) || (error?.name === result.name && error.message === result.message);
+    const isOwnValue =
+      result instanceof Error ? String(value) === String(result) : isDeepStrictEqual(value, result);
+    if (state === "rejected")
+      must(
+        fails && isOwnError,
+        "The call at {at} ms rejected with {error}, which its action had not thrown.",
+        { error },
+      );
+    else
+      must(!fails && isOwnValue, "The call at {at} ms gave {value}, which its action had not returned.", {
+        value,
+      });
+    must(Math.abs(call.ms - ms) <= SLACK_MS, "The call at {at} ms took {took} ms, and its action {ms} ms.", {
+      took: call.ms,
+      ms,
+    });
+  }
 }
 
-export default lab<typeof Answer>(__dirname, (rule) => {
-  rule("a closed breaker runs each action and passes on its result", { points: 1 }, async (world) => {
-    const service = newService(world);
-    await service.assertRuns("success", "The first call");
-    await service.assertRuns("failure", "A call whose action fails");
+function refusalsAreImmediate(services: Services): void {
+  for (const call of callsOf(services, false))
+    about(call).must(
+      call.state === "rejected" && call.ms <= SLACK_MS,
+      "The call at {at} ms neither ran its action nor rejected at once.",
+    );
+}
 
-    const overlapping = [service.begin("success", 300), service.begin("success", 100)];
+function slowActionsTimeOut(services: Services): void {
+  for (const call of callsOf(services, true)) {
+    const { timeoutMs } = call.options;
+    about(call).must(
+      call.action.ms <= timeoutMs + SLACK_MS ||
+        (call.state === "rejected" && Math.abs(call.ms - timeoutMs) <= SLACK_MS),
+      "The action of the call at {at} ms outlasted timeoutMs, so the call should reject after {timeoutMs} ms. It ended after {took} ms, with {result}.",
+      { timeoutMs, took: call.ms, result: call.error ?? call.value },
+    );
+  }
+}
 
-    for (const attempt of overlapping) await service.assertServed(attempt, "One of two overlapping calls");
-    assert.ok(overlapping[1].call.ms <= 100 + SLACK_MS, "A quick call had to wait for a slow one.");
-  });
-
+// A rule about a later state also asks, in `cycle`, that the breaker can get there.
+export default lab(__dirname, (rule) => {
+  rule(
+    "a closed breaker runs each action and passes on its result",
+    { id: "closed", readme: 1, points: 1 },
+    on([...all, neighbours], obeys(1), resultsArePassedOn),
+  );
   rule(
     "it opens when enough of the latest calls have failed, and no sooner",
-    { points: 2 },
-    async (world) => {
-      const healthy = ".".repeat(world.random.int(9, 12));
-      // "x" is a failure. Each history opens the breaker with its last call.
-      const [windowSize, minimumCalls, failureRatio, history] = world.eachOf([
-        [8, 4, 0.5, "xxxx"],
-        [8, 4, 0.5, ".x.x"],
-        [8, 4, 0.5, "xxx.x"],
-        [8, 4, 0.5, `${healthy}x.xx.x`],
-        [4, 4, 0.75, "x..xx..xx.x"],
-        [8, 2, 0.25, `${healthy}x.......x......x`],
-        [3, 3, 1, "xx.xx.xxx"],
-        [5, 1, 0.5, "x"],
-      ]);
-      const service = newService(world, { windowSize, minimumCalls, failureRatio });
-      const after = (count: number): string =>
-        `With windowSize ${windowSize}, minimumCalls ${minimumCalls} and failureRatio ${failureRatio}, ` +
-        `the call after the outcomes "${history.slice(0, count)}" (x is a failure)`;
-
-      for (let count = 0; count < history.length; count++) {
-        await service.assertRuns(history[count] === "x" ? "failure" : "success", after(count));
-        // The window counts calls, however long ago they were.
-        if (count === 1) await world.sleep(120_000);
-      }
-
-      await service.assertRefuses(after(history.length));
-    },
+    { id: "window", readme: 2, points: 2 },
+    on([windows, ...all], obeys(2)),
+    on([large, cycle], obeys(1, 2)),
   );
-
-  rule("an open breaker refuses every call for openMs", { points: 1 }, async (world) => {
-    const service = newService(world);
-    const { openMs } = service.options;
-    const openedAt = await (world.eachOf([false, true]) ? service.tripSlowly() : service.trip());
-
-    for (const ms of [100, openMs / 2, openMs - 2 * SLACK_MS]) {
-      await world.sleepUntil(openedAt + ms);
-      await service.assertRefuses(`With openMs ${openMs}, a call ${ms} ms after the opening`);
-    }
-
-    await world.sleepUntil(openedAt + openMs + SLACK_MS);
-    await service.assertRuns("success", `The first call after openMs (${openMs})`);
-  });
-
-  rule("a half-open breaker lets one probe through", { points: 2, showTimeline: true }, async (world) => {
-    const service = newService(world);
-    const { openMs } = service.options;
-    await service.trip();
-    await world.sleep(world.eachOf([1, 5]) * openMs + SLACK_MS);
-
-    const probe = service.begin("success", openMs + 300);
-    await service.assertRefuses("A call in the same millisecond as the probe");
-    await world.sleep(openMs + 100);
-    await service.assertRefuses("A call while a slow probe is still running");
-
-    await service.assertServed(probe, "The probe");
-  });
-
-  rule("the probe closes the breaker, or opens it again", { points: 2 }, async (world) => {
-    const service = newService(world);
-    const { openMs } = service.options;
-    let openedAt = await service.trip();
-
-    for (let failedProbes = world.eachOf([0, 2]); failedProbes > 0; failedProbes--) {
-      await world.sleepUntil(openedAt + openMs + SLACK_MS);
-      await service.assertServed(service.begin("failure", 200), "A probe, once openMs had passed,");
-      openedAt = world.now;
-      await service.assertRefuses("The call just after a failed probe");
-      await world.sleepUntil(openedAt + openMs - 2 * SLACK_MS);
-      await service.assertRefuses("A call less than openMs after the probe failed");
-    }
-    await world.sleepUntil(openedAt + openMs + SLACK_MS);
-    await service.assertRuns("success", "A probe, once openMs had passed,");
-
-    await service.trip("After a good probe, which leaves the window empty");
-    await world.sleep(openMs + SLACK_MS);
-    await service.assertRuns("success", "The probe after a second opening");
-  });
-
-  rule("an action that outlasts timeoutMs is one failure", { points: 2 }, async (world) => {
-    const service = newService(world, { timeoutMs: world.random.int(20, 40) * 10 });
-    const { timeoutMs, openMs, minimumCalls } = service.options;
-    const lateOutcome = world.eachOf(OUTCOMES);
-    async function timeOut(who: string): Promise<number> {
-      const attempt = service.begin(lateOutcome, timeoutMs + 100);
-      const { call } = attempt;
-      await world.ended(call, timeoutMs + SLACK_MS);
-      assert.equal(attempt.runs, 1, `${who} should have run its action once.`);
-      assert.equal(call.state, "rejected", `${who} had not rejected after timeoutMs (${timeoutMs}).`);
-      assert.ok(call.ms >= timeoutMs - SLACK_MS, `${who} gave up after ${call.ms} ms of ${timeoutMs}.`);
-      await world.sleep(150);
-      return call.endedAt;
-    }
-
-    for (let count = 1; count <= minimumCalls; count++)
-      await timeOut(`With minimumCalls ${minimumCalls}, slow call ${count}`);
-    await service.assertRefuses(`The call after ${minimumCalls} timeouts`);
-    await world.sleep(openMs);
-    const reopenedAt = await timeOut("A slow probe");
-    await service.assertRefuses("The call after a probe that timed out");
-    await world.sleepUntil(reopenedAt + openMs + SLACK_MS);
-    await service.assertServed(service.begin("success", timeoutMs - 50), "The next probe");
-
-    // The timer of an action that ended in time must count for nothing.
-    await world.sleep(100);
-    await service.trip("After a good probe");
-  });
-
-  rule("a call from before the opening changes nothing", { points: 3 }, async (world) => {
-    const service = newService(world);
-    const { openMs } = service.options;
-    const outcome: Outcome = world.eachOf(OUTCOMES);
-    const endsWhile = world.eachOf(["open", "half-open", "closed again"]);
-    const lateMs = { open: openMs / 2, "half-open": openMs + 300, "closed again": openMs + 900 }[endsWhile];
-    const late = [service.begin(outcome, lateMs)];
-    // Enough of them to open the breaker once more, if they were counted.
-    if (endsWhile === "open") for (let more = 0; more < 3; more++) late.push(service.begin(outcome, lateMs));
-    const when = `After an old ${outcome} arrived while the breaker was ${endsWhile}`;
-    const openedAt = await service.trip();
-
-    await world.sleepUntil(openedAt + openMs - 100);
-    await service.assertRefuses(endsWhile === "open" ? `${when}, a call` : "A call within openMs");
-    await world.sleepUntil(openedAt + openMs + SLACK_MS);
-    const probe = service.begin("success", 600);
-    await world.sleep(500);
-    await service.assertRefuses(
-      endsWhile === "half-open" ? `${when}, a call during the probe` : "A call during the probe",
-    );
-    await service.assertServed(probe, endsWhile === "open" ? `${when}, the probe` : "The probe");
-    for (const attempt of late) await service.assertServed(attempt, "A call from before the opening");
-
-    await service.trip(`${when} and the probe succeeded`);
-  });
-
-  rule("each name has its own breaker, with or without Redis", { points: 1 }, async (world) => {
-    const a = world.instance();
-    const database = newService(world, {}, a, "database");
-    const search = newService(world, { minimumCalls: 6 }, a, "search");
-    if (world.eachOf([false, true])) world.faults.redisDown();
-
-    await database.trip();
-
-    await search.trip('For "search", while "database" is open');
-  });
+  rule(
+    "an open breaker refuses every call for openMs",
+    { id: "open", readme: 3, points: 1 },
+    on([openings, ...all], obeys(3), refusalsAreImmediate),
+    on([openings], obeys(1)),
+  );
+  rule(
+    "a half-open breaker lets one probe through",
+    { id: "one-probe", readme: 4, points: 2, showTimeline: true },
+    on([cycle], obeys(1, 2, 3, 4)),
+    on([openings, ...all], obeys(4)),
+  );
+  rule(
+    "the probe closes the breaker, or opens it again",
+    { id: "after-probe", readme: 5, points: 2 },
+    on([recoveries, ...all], obeys(5)),
+    on([relapses, cycle], obeys(1, 2, 3, 5)),
+  );
+  rule(
+    "an action that outlasts timeoutMs is one failure",
+    { id: "timeout", readme: 6, points: 2 },
+    on([timeouts, ...all], slowActionsTimeOut, obeys(1, 6)),
+  );
+  rule(
+    "a call from before the opening changes nothing",
+    { id: "late-result", readme: 7, points: 3 },
+    on([stragglers, ...all], obeys(7)),
+    on([stragglers, cycle], obeys(1, 2)),
+  );
+  rule(
+    "each name has its own breaker, with or without Redis",
+    { id: "names", readme: 8, points: 1 },
+    on([neighbours], obeys(1, 2, 3, 4, 5, 6, 7), refusalsAreImmediate),
+    on([lookalikes], obeys(1, 2, 3)),
+  );
 });

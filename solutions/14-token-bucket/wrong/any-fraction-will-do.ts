@@ -1,5 +1,6 @@
 // Mistake: gives a token when there is only part of one.
-// Fails: a new bucket gives capacity tokens, then refuses
+// Fails: new
+// Reason: From {from} ms to {to} ms, the tokens given for {name} came to {given}. The bucket (capacity {capacity}, {perSecond} a second) had at most {most} to give.
 import type { Env } from "cachelab";
 
 export interface Limit {

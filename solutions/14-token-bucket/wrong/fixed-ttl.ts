@@ -1,5 +1,6 @@
 // Mistake: forgets a slow bucket after a minute, which fills it.
-// Fails: an idle bucket leaves Redis, but not before it is full
+// Fails: idle
+// Reason: From {from} ms to {to} ms, the tokens given for {name} came to {given}. The bucket (capacity {capacity}, {perSecond} a second) had at most {most} to give.
 import type { Env } from "cachelab";
 
 export interface Limit {

@@ -1,5 +1,6 @@
 // Mistake: refuses when another instance got in first, though tokens are left.
-// Fails: instances share the tokens, however their steps interleave
+// Fails: shared
+// Reason: The call for {name} on {on} at {at} ms was refused, though its bucket (capacity {capacity}, {perSecond} a second) should have held at least {tokens}.
 import type { Env } from "cachelab";
 
 export interface Limit {

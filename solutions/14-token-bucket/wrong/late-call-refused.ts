@@ -1,5 +1,6 @@
 // Mistake: counts from the caller's old timestamp, so a late call finds tokens missing.
-// Fails: a stalled call creates no tokens, and loses none
+// Fails: stall
+// Reason: The call for {name} on {on} at {at} ms was refused, though its bucket (capacity {capacity}, {perSecond} a second) should have held at least {tokens}.
 import type { Env } from "cachelab";
 
 export interface Limit {

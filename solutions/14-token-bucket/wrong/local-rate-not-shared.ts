@@ -1,5 +1,6 @@
 // Mistake: divides the capacity among the instances, but not the rate.
-// Fails: without Redis, each instance keeps to its share
+// Fails: local
+// Reason: From {from} ms to {to} ms, the tokens given for {name} came to {given}. The bucket (capacity {capacity}, {perSecond} a second) had at most {most} to give.
 import type { Env } from "cachelab";
 
 export interface Limit {

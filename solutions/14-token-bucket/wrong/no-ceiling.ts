@@ -1,5 +1,6 @@
 // Mistake: saves up tokens without limit.
-// Fails: an idle bucket fills to capacity and no further
+// Fails: ceiling
+// Reason: From {from} ms to {to} ms, the tokens given for {name} came to {given}. The bucket (capacity {capacity}, {perSecond} a second) had at most {most} to give.
 import type { Env } from "cachelab";
 
 export interface Limit {

@@ -1,5 +1,6 @@
 // Mistake: ignores the name.
-// Fails: a new bucket gives capacity tokens, then refuses
+// Fails: new
+// Reason: The call for {name} on {on} at {at} ms was refused, though its bucket (capacity {capacity}, {perSecond} a second) should have held at least {tokens}.
 import type { Env } from "cachelab";
 
 export interface Limit {

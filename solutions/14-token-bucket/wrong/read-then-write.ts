@@ -1,5 +1,6 @@
 // Mistake: lets two instances spend the same token.
-// Fails: instances share the tokens, however their steps interleave
+// Fails: shared
+// Reason: From {from} ms to {to} ms, the tokens given for {name} came to {given}. The bucket (capacity {capacity}, {perSecond} a second) had at most {most} to give.
 import type { Env } from "cachelab";
 
 export interface Limit {

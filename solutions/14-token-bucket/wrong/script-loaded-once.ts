@@ -1,5 +1,6 @@
 // Mistake: never loads its script again after Redis restarts.
-// Fails: when Redis is back, the bucket is shared again
+// Fails: recovery
+// Reason: The call for {name} on {on} at {at} ms was refused, though its bucket (capacity {capacity}, {perSecond} a second) should have held at least {tokens}.
 import type { Env } from "cachelab";
 
 export interface Limit {

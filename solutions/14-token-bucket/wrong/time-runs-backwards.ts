@@ -1,5 +1,6 @@
 // Mistake: stores the caller's old timestamp, so the same seconds are paid out twice.
-// Fails: a stalled call creates no tokens, and loses none
+// Fails: stall
+// Reason: From {from} ms to {to} ms, the tokens given for {name} came to {given}. The bucket (capacity {capacity}, {perSecond} a second) had at most {most} to give.
 import type { Env } from "cachelab";
 
 export interface Limit {

@@ -1,5 +1,6 @@
 // Mistake: keeps every key for as long as an empty bucket would need.
-// Fails: an idle bucket leaves Redis, but not before it is full
+// Fails: idle
+// Reason: At {at} ms {name} had been idle and full for over 60 s, but Redis still held {key}.
 import type { Env } from "cachelab";
 
 export interface Limit {

@@ -1,5 +1,6 @@
 // Mistake: gives every instance the full limit while Redis is down.
-// Fails: without Redis, each instance keeps to its share
+// Fails: local
+// Reason: From {from} ms to {to} ms, the tokens given for {name} came to {given}. The bucket (capacity {capacity}, {perSecond} a second) had at most {most} to give.
 import type { Env } from "cachelab";
 
 export interface Limit {

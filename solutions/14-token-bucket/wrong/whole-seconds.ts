@@ -1,5 +1,6 @@
 // Mistake: reads only the seconds of the clock.
-// Fails: tokens come back at perSecond, fractions included
+// Fails: refill
+// Reason: The call for {name} on {on} at {at} ms was refused, though its bucket (capacity {capacity}, {perSecond} a second) should have held at least {tokens}.
 import type { Env } from "cachelab";
 
 export interface Limit {

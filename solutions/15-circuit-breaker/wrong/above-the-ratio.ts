@@ -1,5 +1,6 @@
 // Mistake: stays closed at exactly failureRatio.
-// Fails: it opens when enough of the latest calls have failed, and no sooner
+// Fails: window
+// Reason: The call for {name} at {at} ms ran its action, but the failure at {openedAt} ms should have opened the breaker for {openMs} ms.
 import type { Env } from "cachelab";
 
 export interface BreakerOptions {

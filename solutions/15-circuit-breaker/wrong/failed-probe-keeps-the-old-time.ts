@@ -1,5 +1,6 @@
 // Mistake: does not start openMs again after a failed probe.
-// Fails: the probe closes the breaker, or opens it again
+// Fails: after-probe
+// Reason: The call for {name} at {at} ms ran its action, but the failure at {openedAt} ms should have opened the breaker for {openMs} ms.
 import type { Env } from "cachelab";
 
 export interface BreakerOptions {

@@ -1,5 +1,6 @@
 // Mistake: lets everyone in while the probe runs.
-// Fails: a half-open breaker lets one probe through
+// Fails: one-probe
+// Reason: The call for {name} at {at} ms ran its action while the probe was still running.
 import type { Env } from "cachelab";
 
 export interface BreakerOptions {

@@ -1,5 +1,6 @@
 // Mistake: replaces the action's error with its own.
-// Fails: a closed breaker runs each action and passes on its result
+// Fails: closed
+// Reason: The call at {at} ms rejected with {error}, which its action had not thrown.
 import type { Env } from "cachelab";
 
 export interface BreakerOptions {

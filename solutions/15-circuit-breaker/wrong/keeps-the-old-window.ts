@@ -1,5 +1,6 @@
 // Mistake: closes with the old failures still counted.
-// Fails: the probe closes the breaker, or opens it again
+// Fails: after-probe
+// Reason: The call for {name} at {at} ms did not run its action, but its breaker should be closed. Failures in its window: {failures} of {outcomes}, with minimumCalls {minimumCalls} and failureRatio {failureRatio}.
 import type { Env } from "cachelab";
 
 export interface BreakerOptions {

@@ -1,5 +1,6 @@
 // Mistake: counts an old call if the breaker has closed again by the time it ends.
-// Fails: a call from before the opening changes nothing
+// Fails: late-result
+// Reason: The call for {name} at {at} ms did not run its action, but its breaker should be closed. Failures in its window: {failures} of {outcomes}, with minimumCalls {minimumCalls} and failureRatio {failureRatio}.
 import type { Env } from "cachelab";
 
 export interface BreakerOptions {

@@ -1,5 +1,6 @@
 // Mistake: takes any result that arrives while half-open for the probe's.
-// Fails: a call from before the opening changes nothing
+// Fails: late-result
+// Reason: The call for {name} at {at} ms did not run its action, but its breaker should be closed. Failures in its window: {failures} of {outcomes}, with minimumCalls {minimumCalls} and failureRatio {failureRatio}.
 import type { Env } from "cachelab";
 
 export interface BreakerOptions {

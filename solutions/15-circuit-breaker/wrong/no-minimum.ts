@@ -1,5 +1,6 @@
 // Mistake: opens on the first failure, which is 100% of one call.
-// Fails: it opens when enough of the latest calls have failed, and no sooner
+// Fails: window
+// Reason: The call for {name} at {at} ms did not run its action, but its breaker should be closed. Failures in its window: {failures} of {outcomes}, with minimumCalls {minimumCalls} and failureRatio {failureRatio}.
 import type { Env } from "cachelab";
 
 export interface BreakerOptions {

@@ -1,5 +1,6 @@
 // Mistake: counts openMs from when the last failing call began, not from its failure.
-// Fails: an open breaker refuses every call for openMs
+// Fails: open
+// Reason: The call for {name} at {at} ms ran its action, but the failure at {openedAt} ms should have opened the breaker for {openMs} ms.
 import type { Env } from "cachelab";
 
 export interface BreakerOptions {

@@ -1,5 +1,6 @@
 // Mistake: waits for a probe for ever, refusing everyone meanwhile.
-// Fails: an action that outlasts timeoutMs is one failure
+// Fails: timeout
+// Reason: The action of the call at {at} ms outlasted timeoutMs, so the call should reject after {timeoutMs} ms. It ended after {took} ms, with {result}.
 import type { Env } from "cachelab";
 
 export interface BreakerOptions {

@@ -1,5 +1,6 @@
 // Mistake: starts openMs again at each refusal, so steady traffic keeps it open.
-// Fails: an open breaker refuses every call for openMs
+// Fails: open
+// Reason: The call for {name} at {at} ms did not run its action, but should be the probe: the breaker opened at {openedAt} ms, and openMs is {openMs}.
 import type { Env } from "cachelab";
 
 export interface BreakerOptions {

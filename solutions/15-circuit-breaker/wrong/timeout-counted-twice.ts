@@ -1,5 +1,6 @@
 // Mistake: counts the timeout, and then the late result as well.
-// Fails: an action that outlasts timeoutMs is one failure
+// Fails: timeout
+// Reason: The call for {name} at {at} ms ran its action, but the failure at {openedAt} ms should have opened the breaker for {openMs} ms.
 import type { Env } from "cachelab";
 
 export interface BreakerOptions {

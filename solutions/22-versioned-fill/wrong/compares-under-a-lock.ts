@@ -1,5 +1,6 @@
 // Mistake: guards the two steps with a lock, which a stalled holder outlives.
-// Fails: a stalled call holds nobody up, and does no harm when it carries on
+// Fails: stall
+// Reason: While {stalled} was stalled, the call of {name} on {on} at {at} ms took {ms} ms.
 import { sleep, type Env, type Product } from "cachelab";
 
 const TTL_SECONDS = 600;

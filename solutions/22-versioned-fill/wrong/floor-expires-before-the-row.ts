@@ -1,5 +1,6 @@
 // Mistake: only hides the old row, behind a floor that expires first.
-// Fails: an invalidation keeps older rows out for 60 s, and lets its own version in
+// Fails: invalidation
+// Reason: The lookUp on {on} at {at} ms gave {given}, filled at {filledAt} ms, in spite of the invalidation with version {version} at {invalidatedAt} ms.
 import type { Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

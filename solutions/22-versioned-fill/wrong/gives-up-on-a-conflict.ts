@@ -1,5 +1,6 @@
 // Mistake: does not try again when another call got in first.
-// Fails: no order of two calls lets an older version win
+// Fails: races
+// Reason: The lookUp on {on} at {at} ms gave {given}, though {row} was filled at {filledAt} ms and no higher version had been invalidated.
 import type { Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: refuses the row that the tombstone is waiting for.
-// Fails: an invalidation keeps older rows out for 60 s, and lets its own version in
+// Fails: invalidation
+// Reason: The lookUp on {on} at {at} ms gave {given}, though {row} was filled at {filledAt} ms and no higher version had been invalidated.
 import type { Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

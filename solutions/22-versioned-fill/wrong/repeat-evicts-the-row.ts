@@ -1,5 +1,6 @@
 // Mistake: lets a repeated invalidation evict the row of that same version.
-// Fails: a late invalidation undoes nothing
+// Fails: late-invalidation
+// Reason: The lookUp on {on} at {at} ms gave {given}, though {row} was filled at {filledAt} ms and no higher version had been invalidated.
 import type { Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: leaves the row with what remains of the TTL before it.
-// Fails: a filled row is given on any instance for 600 s, with no query
+// Fails: lifetime
+// Reason: The lookUp on {on} at {at} ms gave {given}, though {row} was filled at {filledAt} ms and no higher version had been invalidated.
 import type { Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: gives the tombstone no TTL.
-// Fails: every key has a TTL after every step
+// Fails: ttl
+// Reason: At {at} ms {key} had no TTL. A crash there would leave it for ever.
 import type { Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

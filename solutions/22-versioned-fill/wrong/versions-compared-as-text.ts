@@ -1,5 +1,6 @@
 // Mistake: compares versions as strings, where "10" < "9".
-// Fails: a fill replaces an older row, and never a newer one
+// Fails: newer-wins
+// Reason: The lookUp on {on} at {at} ms gave {given}, though {row} was filled at {filledAt} ms and no higher version had been invalidated.
 import type { Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: lets two calls share one connection's WATCH, which the first EXEC ends for both.
-// Fails: no order of two calls lets an older version win
+// Fails: races
+// Reason: The lookUp on {on} at {at} ms gave {given}, filled at {filledAt} ms, in spite of the invalidation with version {version} at {invalidatedAt} ms.
 import type { Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -8,9 +8,21 @@ const WINDING_DOWN_MS = 2000;
 /** The lookalike names that are safe as the keys of a plain object. */
 export const PLAIN_NAMES: readonly string[] = LOOKALIKE_NAMES.filter((name) => !(name in {}));
 
-/** These phases, several times over, so that each round meets what the last one left. */
-export const repeated = <Played>(times: number, ...phases: Phase<Played>[]): Phase<Played>[] =>
-  Array<Phase<Played>[]>(times).fill(phases).flat();
+type ArgumentOf<Played, Method extends keyof Played> =
+  NonNullable<Phase<Played>[2][Method]> extends [number, ...infer Argument] ? Argument : never;
+
+/** Gives a way to write the phases of a focused history: `act("fill", argument)` is that action, once. */
+export const actionsOf =
+  <Played>() =>
+  <Method extends keyof Played>(method: Method, ...argument: ArgumentOf<Played, Method>): Phase<Played> =>
+    [1, 1, { [method]: [1, ...argument] }] as Phase<Played>;
+
+/** From `min` to `max` actions, each from any of these phases. */
+export const someOf = <Played>(min: number, max: number, ...phases: Phase<Played>[]): Phase<Played> => [
+  min,
+  max,
+  Object.assign({}, ...phases.map(([, , actions]) => actions)),
+];
 
 /**
  * Waits until `time`. Once the calls and their background work have had time to end, the rest of a long wait

@@ -1,35 +1,19 @@
-import {
-  alone,
-  between,
-  failing,
-  fields,
-  histories,
-  HOUR_MS,
-  idleUntil,
-  magnitude,
-  oneOf,
-} from "cachelab/spec";
-import {
-  overlapping,
-  PLAIN_NAMES,
-  racing,
-  repeated,
-  Scene,
-  sometimes,
-  stalling,
-  weighted,
-} from "cachelab/spec";
-import type { Choice, Manner, Phase } from "cachelab/spec";
+import { actionsOf, between, failing, fields, histories, HOUR_MS, idleUntil, inRounds } from "cachelab/spec";
+import { magnitude, oneOf, overlapping, PLAIN_NAMES, racing, Scene, someOf, sometimes } from "cachelab/spec";
+import { stalling, unanswered, weighted, type Choice, type Manner, type Phase } from "cachelab/spec";
 import { Bucket, type Take } from "./model";
 import type * as Answer from "./starter";
 
-type Request = Manner & { bucket?: number };
+type Limit = Answer.Limit;
+/** `times` calls, `gapMs` apart, each on the instance `step` places after the last. */
+type Request = Manner & { bucket?: number; times?: number; step?: number; gapMs?: number };
 
-export const RECOVERY_MS = 1000;
+// The README's second, and time for a command that was already failing.
+const RECOVERY_MS = 1025;
 const LINGER_MS = 60_000;
 export const NAMES = ["client-one", "client-two", ...PLAIN_NAMES];
 
-export class Buckets extends Scene<typeof Answer, Answer.Limit> {
+export class Buckets extends Scene<typeof Answer, Limit> {
   /** Each key and its fields, after each `rest`. */
   readonly looks: { at: number; isOtherBusy: boolean; contents: string[][] }[] = [];
   private repair: (() => void) | undefined;
@@ -54,32 +38,13 @@ export class Buckets extends Scene<typeof Answer, Answer.Limit> {
     return idleUntil(this, this.world.now + ms);
   }
 
-  override async finish(): Promise<void> {
-    await this.up({ isEmpty: false, thenMs: 0 });
-    await super.finish();
-  }
-
-  take({ bucket = 0, ...manner }: Request): Promise<void> {
+  async take({ bucket = 0, times = 1, step = 0, gapMs = 0, ...manner }: Request): Promise<void> {
     const { capacity, perSecond, instances } = this.setting;
-    const limit = {
-      capacity: bucket === 1 ? capacity + instances : capacity,
-      perSecond: bucket === 1 ? perSecond / 2 : perSecond,
-      instances,
-    };
-    return this.perform({ ...manner, on: manner.on % instances }, (a) =>
-      a.tryTake(NAMES[bucket] ?? `user ${bucket}`, limit),
-    );
-  }
-
-  /** Several calls, each on the instance `step` places after the last. */
-  async takeMany({
-    times,
-    step = 0,
-    gapMs = 0,
-    ...request
-  }: Request & { times: number; step?: number; gapMs?: number }): Promise<void> {
+    const limit =
+      bucket === 1 ? { capacity: capacity + instances, perSecond: perSecond / 2, instances } : this.setting;
     for (let index = 0; index < times; index++) {
-      await this.take({ ...request, on: request.on + step * index });
+      const on = (manner.on + step * index) % instances;
+      await this.perform({ ...manner, on }, (a) => a.tryTake(NAMES[bucket] ?? `user ${bucket}`, limit));
       if (gapMs > 0) await this.wait(gapMs);
     }
   }
@@ -144,13 +109,13 @@ export class Buckets extends Scene<typeof Answer, Answer.Limit> {
     await this.wait(1);
   }
 
-  async up({ isEmpty, thenMs }: { isEmpty: boolean; thenMs: number }): Promise<void> {
+  async up(isEmpty: boolean): Promise<void> {
     if (!this.repair) return;
     await this.settle();
     if (isEmpty) this.loseData();
     this.repair();
     this.repair = undefined;
-    await this.wait(thenMs);
+    await this.wait(RECOVERY_MS + 5);
   }
 
   /** A stalled call may have worked out its TTL before the stall. */
@@ -161,214 +126,140 @@ export class Buckets extends Scene<typeof Answer, Answer.Limit> {
   }
 }
 
-const once = (actions: Phase<Buckets>[2]): Phase<Buckets> => [1, 1, actions];
-const limits = (
-  share: Choice<number>,
-  perSecond: Choice<number>,
-  instances: Choice<number>,
-): Choice<Answer.Limit> =>
-  fields({ share, perSecond, instances }).map(({ share: each, ...rest }) => ({
-    capacity: each * rest.instances,
-    ...rest,
+/** `share` is each instance's part of the capacity. */
+const limits = (share: Choice<number>, perSecond: Choice<number>, instances: Choice<number>): Choice<Limit> =>
+  fields({ capacity: share, perSecond, instances }).map((x) => ({
+    ...x,
+    capacity: x.capacity * x.instances,
   }));
 
-const on = between(0, 2);
-const slowRate = oneOf(0.02);
-const anyRate = oneOf(1, 0.4, 3.5, 0.0005, 0.03, 7, 45, 0.0001);
-const small = (perSecond: Choice<number>): Choice<Answer.Limit> =>
-  limits(between(1, 3), perSecond, oneOf(2, 3, 1));
-/** Just short of a whole number of tokens, just past it, or in between. */
-const nearWhole = (whole: Choice<number>): Choice<number> =>
-  fields({ whole, by: oneOf(0.06, -0.06, 0.5, -0.3) }).map(({ whole: tokens, by }) => tokens + by);
-const drain = once({ drain: [1, { on }] });
-const settle = once({ settle: [1] });
+/** Just past a whole number of tokens, just short of it, or in between. */
+const near = (whole: Choice<number>): Choice<number> =>
+  fields({ whole, by: oneOf(0.06, -0.06, 0.5, -0.3) }).map((x) => x.whole + x.by);
 
-/** Refills that are watched closely: asked often or not at all on the way, and drained just before or after a token is due. */
-const refilling = ({ perSecond }: Answer.Limit, where: Choice<number> | number): Phase<Buckets>[] => [
-  [
-    0,
-    1,
-    {
-      takeMany: [
-        1,
-        {
-          on: where,
-          times: between(1, 8),
-          gapMs: oneOf(0.04, 0.004, 0.3).map((tokens) => Math.ceil((1000 * tokens) / perSecond)),
-        },
-      ],
-    },
-  ],
-  once({ refill: [1, nearWhole(between(1, 2))] }),
-  once({ drain: [1, { on: where }] }),
-];
-const everyName: Phase<Buckets>[] = NAMES.map((_, bucket) => once({ drain: [1, { on: 0, bucket }] }));
+const act = actionsOf<Buckets>();
+const [on, few, slowRate] = [between(0, 2), between(1, 2), oneOf(0.02)];
+const anyRate = oneOf(1, 0.4, 3.5, 0.0005, 0.03, 7, 45, 0.0001);
+const anyLimit = limits(between(1, 3), anyRate, oneOf(2, 3, 1));
+const single = { capacity: 1, perSecond: 0.02, instances: 1 };
+const [take, drain, drainA] = [act("take", { on }), act("drain", { on }), act("drain", { on: 0 })];
+const [settle, down] = [act("settle"), act("down", oneOf(0, 0, 20))];
+const everyName = NAMES.map((_, bucket) => act("drain", { on: 0, bucket }));
+const everyInstance = act("take", { on: 0, step: 1, times: 3 });
+
+/** The bucket is asked often or not at all while it refills, and drained just before or after a token is due. */
+function refilling({ perSecond }: Limit, where: Choice<number>): Phase<Buckets>[] {
+  const gapMs = oneOf(0.04, 0.004, 0.3).map((tokens) => Math.ceil((1000 * tokens) / perSecond));
+  const asking = act("take", { on: where, times: between(1, 8), gapMs });
+  return [someOf(0, 1, asking), act("refill", near(few)), act("drain", { on: where })];
+}
 
 export const fresh = histories("fresh", Buckets, {
-  count: 4,
-  setting: small(slowRate),
-  phases: () => [
-    [4, 8, { take: [1, { on: 0, bucket: between(0, 1) }], drain: [1, { on: 0, bucket: between(0, 1) }] }],
-  ],
+  count: 3,
+  setting: limits(between(1, 3), slowRate, oneOf(2, 3, 1)),
+  phases: () => inRounds(3, [act("take", { on: 0 }), act("drain", { on: 0, bucket: between(0, 1) })]),
 });
 
-export const names = histories("names", Buckets, {
-  count: 1,
-  setting: { capacity: 1, perSecond: 0.02, instances: 1 },
-  phases: () => everyName,
-});
+export const names = histories("names", Buckets, { count: 1, setting: single, phases: () => everyName });
 
 export const overload = histories("overload", Buckets, {
   count: 1,
   setting: { capacity: 6, perSecond: 4.5, instances: 2 },
-  phases: () => [once({ takeMany: [1, { on: 0, step: 1, times: 100, gapMs: 49 }] })],
+  phases: () => [act("take", { on: 0, step: 1, times: 100, gapMs: 49 })],
 });
 
 export const refills = histories("refills", Buckets, {
   count: 10,
-  setting: small(anyRate),
-  phases: (limit) => [once({ wait: [1, between(0, 999)] }), drain, ...repeated(3, ...refilling(limit, on))],
+  setting: anyLimit,
+  phases: (limit) => [act("wait", between(0, 999)), drain, ...inRounds(3, refilling(limit, on))],
 });
 
 export const large = histories("large", Buckets, {
   count: 1,
   setting: { capacity: 120, perSecond: 290, instances: 1 },
-  phases: () => [
-    once({ takeMany: [1, { on: 0, times: 60, pace: overlapping }] }),
-    settle,
-    drain,
-    once({ refill: [1, 45.5] }),
-    drain,
-  ],
+  phases: () => [act("take", { on, times: 110, pace: overlapping }), drain, act("refill", 45.5), drain],
 });
 
 export const rests = histories("rests", Buckets, {
   count: 6,
-  setting: small(anyRate),
-  phases: ({ capacity }) =>
-    repeated(
-      2,
-      once({ take: [1, { on }] }),
-      once({ refill: [1, nearWhole(magnitude(1, 100).map((more) => capacity + more))] }),
-      drain,
-      once({ refill: [1, nearWhole(oneOf(1))] }),
-      drain,
-    ),
+  setting: anyLimit,
+  phases: ({ capacity }) => {
+    const rest = act("refill", near(magnitude(1, 100).map((more) => capacity + more)));
+    return inRounds(2, [take, rest, drain, act("refill", near(oneOf(1))), drain]);
+  },
 });
 
 export const races = histories("races", Buckets, {
   count: 5,
   schedules: 8,
-  setting: limits(between(1, 2), slowRate, oneOf(2)),
-  phases: () => [[0, 1, { take: [1, { on }] }], [3, 3, { take: [1, { on, pace: racing }] }], settle, drain],
+  setting: limits(few, slowRate, oneOf(2)),
+  phases: () => [someOf(0, 1, take), someOf(3, 3, act("take", { on, pace: racing })), settle, drain],
 });
 
 export const bursts = histories("bursts", Buckets, {
-  count: 5,
+  count: 6,
   setting: limits(oneOf(1), slowRate, oneOf(12, 3)),
-  phases: ({ capacity }) =>
-    repeated(
-      2,
-      [
-        1,
-        2,
-        {
-          takeMany: [
-            1,
-            {
-              on,
-              bucket: oneOf(0, 0, 1),
-              step: oneOf(1, 1, 0),
-              times: oneOf(capacity, capacity + 2),
-              pace: weighted([2, overlapping], [1, racing]),
-            },
-          ],
-        },
-      ],
-      settle,
-      once({ refill: [1, capacity + 0.5] }),
-    ),
+  phases: ({ capacity }) => {
+    const [times, pace] = [oneOf(capacity, capacity + 2), weighted([2, overlapping], [1, racing])];
+    const burst = act("take", { on, bucket: oneOf(0, 0, 1), step: oneOf(1, 1, 0), times, pace });
+    return [someOf(1, 2, burst), settle, drain];
+  },
 });
 
 export const stalls = histories("stalls", Buckets, {
   count: 12,
   schedules: 4,
-  setting: limits(between(1, 2), oneOf(0.5, 0.02, 7), oneOf(2)),
+  setting: limits(few, oneOf(0.5, 0.02, 7), oneOf(2)),
   phases: ({ capacity, perSecond }) => {
     const ms = Math.min(Math.ceil((1000 * (capacity + 2)) / perSecond), 90_000);
-    return [
-      [0, 1, { take: [1, { on }], drain: [1, { on }] }],
-      once({ take: [1, { on: 0, pace: stalling(ms, 3) }] }),
-      once({ wait: [1, oneOf(ms - 100, ms - 100, 0)] }),
-      once({ takeMany: [1, { on: 1, times: oneOf(1, capacity), pace: overlapping }] }),
-      settle,
-      drain,
-    ];
+    const stall = [act("take", { on: 0, pace: stalling(ms, 3) }), act("wait", oneOf(ms - 100, ms - 100, 0))];
+    const others = act("take", { on: 1, times: oneOf(1, capacity), pace: overlapping });
+    return [someOf(0, 1, take, drain), ...stall, others, settle, drain];
   },
 });
 
 export const idling = histories("idling", Buckets, {
   count: 6,
-  setting: limits(between(1, 2), oneOf(0.7, 0.0005, 0.03, 0.0001, 45), oneOf(2)),
-  phases: ({ capacity }) => [
-    drain,
-    once({ refill: [1, capacity - 0.06] }),
-    drain,
-    once({ rest: [1, oneOf(false, true)] }),
-    once({ take: [1, { on }] }),
-    once({ rest: [1, false] }),
-  ],
+  setting: limits(few, oneOf(0.7, 0.0005, 0.03, 0.0001, 45), oneOf(2)),
+  phases: ({ capacity }) => {
+    const looks = [act("rest", oneOf(false, true)), take, act("rest", false)];
+    return [drain, act("refill", capacity - 0.06), drain, ...looks];
+  },
 });
 
-const down = once({ down: [1, oneOf(0, 0, 20)] });
 export const outages = histories("outages", Buckets, {
-  count: 10,
+  count: 8,
   setting: limits(between(1, 3), anyRate, oneOf(2, 3)),
-  phases: (limit) => [
-    [0, 1, { take: [1, { on }] }],
-    down,
-    once({ takeMany: [1, { on: 0, times: between(1, 4), pace: overlapping }] }),
-    settle,
-    once({ drain: [1, { on: 0 }] }),
-    ...repeated(2, ...refilling(limit, 0)),
-    once({ up: [1, { isEmpty: false, thenMs: 1100 }] }),
-    once({ take: [1, { on: 0 }] }),
-    down,
-    once({ drain: [1, { on: 0 }] }),
-    once({ refill: [1, nearWhole(magnitude(2, 100))] }),
-    once({ drain: [1, { on: 0 }] }),
-    once({ drain: [1, { on, bucket: between(0, 1) }] }),
-  ],
+  phases: (limit) => {
+    const burst = act("take", { on: 0, times: between(1, 4), pace: overlapping });
+    const first = [
+      someOf(0, 1, take),
+      down,
+      burst,
+      settle,
+      drainA,
+      ...inRounds(2, refilling(limit, oneOf(0))),
+    ];
+    const second = [act("up", false), act("take", { on: 0 }), down, drainA];
+    const rest = act("refill", near(magnitude(2, 100)));
+    return [...first, ...second, rest, drainA, act("drain", { on, bucket: between(0, 1) })];
+  },
 });
 
 export const localNames = histories("local names", Buckets, {
   count: 1,
-  setting: { capacity: 1, perSecond: 0.02, instances: 1 },
-  phases: () => [once({ down: [1, 0] }), ...everyName, once({ crowd: [1, 120] }), settle, drain],
+  setting: single,
+  phases: () => [act("down", 0), ...everyName, act("crowd", 120), settle, drain],
 });
 
 export const recoveries = histories("recoveries", Buckets, {
-  count: 6,
-  setting: limits(between(1, 2), oneOf(0.02, 0.4), oneOf(2, 3)),
-  phases: ({ capacity }) =>
-    repeated(
-      3,
-      [
-        1,
-        2,
-        {
-          take: [
-            1,
-            { on, pace: weighted([2, alone], [1, overlapping]), command: sometimes(0.4, failing(0, 3)) },
-          ],
-        },
-      ],
-      down,
-      [0, 2, { takeMany: [1, { on, times: magnitude(1, 8), gapMs: magnitude(1, HOUR_MS) }] }],
-      once({ takeMany: [1, { on: 0, step: 1, times: 3 }] }),
-      once({ up: [1, { isEmpty: oneOf(false, true), thenMs: RECOVERY_MS + 10 }] }),
-      drain,
-      once({ takeMany: [1, { on: 0, step: 1, times: 3 }] }),
-      once({ refill: [1, capacity + 0.5] }),
-    ),
+  count: 5,
+  setting: limits(few, oneOf(0.02, 0.4), oneOf(2, 3)),
+  phases: ({ capacity }) => {
+    const before = act("take", { on, command: sometimes(0.4, failing(0, 3)) });
+    const during = someOf(0, 1, act("take", { on, times: between(1, 10), gapMs: magnitude(100, HOUR_MS) }));
+    const after = [act("up", oneOf(false, true)), drain, everyInstance, act("refill", capacity + 0.5)];
+    const blip = [act("take", { on, bucket: 1, command: unanswered() }), act("wait", RECOVERY_MS + 5), drain];
+    return [...inRounds(3, [before, down, during, everyInstance, ...after]), ...blip];
+  },
 });

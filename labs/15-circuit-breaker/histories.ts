@@ -1,22 +1,16 @@
-import { around, between, fields, histories, HOUR_MS, idleUntil, magnitude, oneOf } from "cachelab/spec";
-import { PLAIN_NAMES, repeated, Scene, weighted, type Choice, type Phase } from "cachelab/spec";
+import { actionsOf, around, between, fields, histories, HOUR_MS, idleUntil, inRounds } from "cachelab/spec";
+import { magnitude, oneOf, PLAIN_NAMES, Scene, someOf, sometimes, weighted } from "cachelab/spec";
+import type { Choice } from "cachelab/spec";
 import { Model, SLACK_MS, type Attempt } from "./model";
 import type * as Answer from "./starter";
 
 type Setting = Answer.BreakerOptions;
 /** `to` is a breaker. 1 has options of its own, and 2 has the name of 0 on another instance. */
-type Request = { to?: number; fails: boolean; ms: number; odd?: number };
+type Request = { to?: number; fails: boolean; ms: number; odd?: number; times?: number };
 
 const NAMES = ["database", "search", "database", ...PLAIN_NAMES];
 const ODD_VALUES = [undefined, null, 0, false, "", { error: "none" }, new Error("a value")];
-const ODD_ERRORS = [
-  undefined,
-  null,
-  0,
-  "refused",
-  new TypeError("timeout"),
-  new Error("the breaker is open"),
-];
+const ODD_ERRORS = [undefined, null, 0, "refused", new TypeError("timeout"), new Error("circuit open")];
 
 export class Services extends Scene<typeof Answer, Setting> {
   readonly breakers = new Map<number, Attempt[]>();
@@ -29,11 +23,11 @@ export class Services extends Scene<typeof Answer, Setting> {
     return idleUntil(this, this.world.now + ms);
   }
 
-  async call(request: Request & { times?: number }): Promise<void> {
+  async call(request: Request): Promise<void> {
     for (let left = request.times ?? 1; left > 0; left--) await this.send(request, "alone");
   }
 
-  async start(request: Request & { times?: number }): Promise<void> {
+  async start(request: Request): Promise<void> {
     for (let left = request.times ?? 1; left > 0; left--) await this.send(request, "overlapping");
   }
 
@@ -83,163 +77,99 @@ export class Services extends Scene<typeof Answer, Setting> {
   }
 }
 
-const MARGIN_MS = SLACK_MS + 2;
-const fails = oneOf(false, true);
-const quick = { fails, ms: oneOf(1, 0) };
-const once = (actions: Phase<Services>[2]): Phase<Services> => [1, 1, actions];
-const trip = once({ trip: [1, {}] });
-const settle = once({ settle: [1] });
-const lateMs = weighted([5, MARGIN_MS], [1, magnitude(MARGIN_MS, 3 * HOUR_MS)]);
-
-/** No ratio here can be met exactly, unless floating point holds it exactly. */
-const settings = (
-  windowSize: Choice<number>,
-  openMs: Choice<number>,
-  timeoutMs: Choice<number>,
-): Choice<Setting> =>
-  fields({
-    windowSize,
-    share: oneOf(0.5, 1, 0, 0.3, 0.8),
-    failureRatio: oneOf(0.5, 1, 0.25, 0.75, 0.333, 0.667, 0.004),
-    openMs,
-    timeoutMs,
-  }).map(({ share, ...options }) => ({ ...options, minimumCalls: Math.ceil(share * options.windowSize) }));
+// No ratio here can be met exactly, unless floating point holds it exactly.
+const failureRatio = oneOf(0.5, 1, 0.25, 0.75, 0.333, 0.667, 0.004);
+const settings = (windowSize: Choice<number>, openMs: Choice<number>): Choice<Setting> =>
+  fields({ windowSize, minimumCalls: oneOf(0.5, 1, 0, 0.3, 0.8), failureRatio, openMs, timeoutMs: 5000 }).map(
+    (x) => ({ ...x, minimumCalls: Math.ceil(x.minimumCalls * x.windowSize) }),
+  );
 const plain = {
-  windowSize: between(3, 4),
+  windowSize: 4,
   minimumCalls: between(2, 3),
   failureRatio: 0.55,
   openMs: 300,
   timeoutMs: 5000,
 };
 
+const MARGIN_MS = SLACK_MS + 2;
+const act = actionsOf<Services>();
+const [fails, seldom] = [oneOf(false, true), oneOf(false, false, true)];
+const [ms, odd] = [oneOf(1, 0), sometimes(0.4, between(0, 5))];
+const lateMs = weighted([5, MARGIN_MS], [1, magnitude(MARGIN_MS, 3 * HOUR_MS)]);
+const [trip, settle, call] = [act("trip", {}), act("settle"), act("call", { fails, ms })];
+const tooEarly = act("probe", { fails, ms, lateMs: -MARGIN_MS });
+
 /** The plainest way round the three states. */
 export const cycle = histories("cycle", Services, {
   count: 1,
-  setting: { ...plain, windowSize: 2, minimumCalls: 2 },
-  phases: () => [
-    trip,
-    once({ probe: [1, { fails: false, ms: 100, lateMs: 50 }] }),
-    once({ call: [1, { fails: false, ms: 1 }] }),
-    settle,
-    once({ call: [1, { fails: false, ms: 1 }] }),
-  ],
+  setting: { ...plain, minimumCalls: 2 },
+  phases: () => [trip, act("probe", { fails: false, ms: 100, lateMs: 50 }), call, settle, call],
 });
 
 export const results = histories("results", Services, {
-  count: 3,
+  count: 2,
   setting: { ...plain, windowSize: 150, minimumCalls: 150, failureRatio: 1, timeoutMs: 60_000 },
   phases: () => [
-    ...ODD_VALUES.map((_, odd) => once({ start: [1, { fails: false, ms: magnitude(0, 59_000), odd }] })),
-    ...ODD_ERRORS.map((_, odd) => once({ start: [1, { fails: true, ms: magnitude(0, 59_000), odd }] })),
+    ...ODD_VALUES.map((_, each) => act("start", { fails: false, ms: magnitude(0, 59_000), odd: each })),
+    ...ODD_ERRORS.map((_, each) => act("start", { fails: true, ms: magnitude(0, 59_000), odd: each })),
   ],
 });
 
 export const windows = histories("windows", Services, {
   count: 20,
-  setting: settings(between(1, 8), oneOf(HOUR_MS), oneOf(5000)),
-  phases: ({ windowSize }) => [
-    [
-      windowSize,
-      2 * windowSize,
-      {
-        call: [
-          6,
-          {
-            ...quick,
-            fails: weighted([2, false], [1, true]),
-            odd: weighted<number | undefined>([2, undefined], [1, between(0, 5)]),
-          },
-        ],
-        start: [1, { fails, ms: oneOf(20, 50) }],
-        wait: [1, magnitude(30, 3 * HOUR_MS)],
-      },
-    ],
-    settle,
-    trip,
-  ],
+  setting: settings(between(1, 8), oneOf(HOUR_MS)),
+  phases: ({ windowSize }) => {
+    const calls = someOf(1, 2, act("call", { fails: seldom, ms, odd }));
+    const others = someOf(0, 1, act("start", { fails, ms: 20 }), act("wait", magnitude(30, 3 * HOUR_MS)));
+    return [...inRounds(Math.ceil(windowSize / 2), [calls, calls, others]), settle, trip];
+  },
 });
 
-/** The largest window, filled by calls that all run at once. */
+/** A large window, filled by calls that all run at once. */
 export const large = histories("large", Services, {
   count: 1,
   setting: { ...plain, windowSize: 120, minimumCalls: 110, failureRatio: 0.125 },
-  phases: () => [once({ start: [1, { fails: false, ms: 50, times: 125 }] }), settle, trip],
+  phases: () => [act("start", { fails: false, ms: 50, times: 125 }), settle, trip],
 });
 
 export const openings = histories("openings", Services, {
   count: 12,
-  setting: settings(between(1, 3), magnitude(0, HOUR_MS), oneOf(5000)),
+  setting: settings(between(1, 3), magnitude(0, HOUR_MS)),
   phases: ({ openMs }) => [
-    once({ trip: [1, { ms: oneOf(1, 300) }] }),
-    [1, 2, { call: [1, { ...quick, times: magnitude(1, 12) }], wait: [1, Math.floor(openMs / 3)] }],
-    once({ probe: [1, { ...quick, lateMs: -MARGIN_MS }] }),
-    once({ probe: [1, { fails, ms: magnitude(30, 4900), lateMs }] }),
-    [2, 4, { call: [1, quick], wait: [1, magnitude(1, 2000)] }],
+    act("trip", { ms: oneOf(1, 300) }),
+    someOf(1, 2, act("call", { fails, ms, times: magnitude(1, 12) }), act("wait", Math.floor(openMs / 3))),
+    tooEarly,
+    act("probe", { fails, ms: magnitude(30, 4900), lateMs }),
+    ...inRounds(2, [call, act("wait", magnitude(1, 2000))]),
+    call,
   ],
 });
 
 export const recoveries = histories("recoveries", Services, {
   count: 10,
-  setting: settings(between(2, 5), magnitude(50, HOUR_MS), oneOf(5000)),
-  phases: () =>
-    repeated(
-      3,
-      trip,
-      [
-        1,
-        6,
-        {
-          probe: [
-            1,
-            {
-              fails: weighted([2, true], [1, false]),
-              ms: oneOf(30, 200),
-              lateMs: weighted([3, lateMs], [1, -MARGIN_MS]),
-            },
-          ],
-          settle: [1],
-        },
-      ],
-      settle,
-      once({ probe: [1, { fails: false, ms: 30, lateMs, odd: between(0, 5) }] }),
-      settle,
-      [0, 4, { call: [1, quick] }],
-    ),
+  setting: settings(between(2, 5), magnitude(50, HOUR_MS)),
+  phases: () => {
+    const probe = act("probe", { fails: seldom, ms: oneOf(30, 200), lateMs, odd });
+    return [...inRounds(3, [trip, tooEarly, probe, call, settle, someOf(0, 4, call)]), trip];
+  },
 });
 
 /** One long outage: every probe fails. */
 export const relapses = histories("relapses", Services, {
   count: 1,
   setting: plain,
-  phases: () => [
-    trip,
-    ...repeated(
-      12,
-      once({ probe: [1, { ...quick, lateMs: -MARGIN_MS }] }),
-      once({ probe: [1, { fails: true, ms: 40, lateMs: MARGIN_MS }] }),
-      once({ call: [1, quick] }),
-      settle,
-    ),
-  ],
+  phases: () => [trip, ...inRounds(12, [tooEarly, act("probe", { fails: true, ms: 40, lateMs }), settle])],
 });
 
 export const timeouts = histories("timeouts", Services, {
-  count: 12,
+  count: 10,
   setting: { ...plain, openMs: oneOf(300, 50, 20_000), timeoutMs: magnitude(30, 60_000) },
   phases: ({ timeoutMs }) => {
-    const slow = {
-      fails,
-      ms: weighted([3, around(MARGIN_MS, timeoutMs)], [2, timeoutMs + 100], [1, 3 * timeoutMs]),
-    };
-    return repeated(
-      2,
-      [2, 4, { call: [3, slow], start: [1, slow], wait: [2, oneOf(20, 150)] }],
-      settle,
-      trip,
-      once({ probe: [1, { ...slow, lateMs }] }),
-      settle,
-      [1, 3, { probe: [1, { ...quick, ms: 15, lateMs: oneOf(MARGIN_MS, -MARGIN_MS) }], wait: [1, 150] }],
-    );
+    const nearLimit = weighted([1, around(MARGIN_MS, timeoutMs)], [1, oneOf(timeoutMs + 100, 2 * timeoutMs)]);
+    const [slow, pause] = [{ fails, ms: nearLimit }, act("wait", oneOf(20, 150))];
+    const calls = someOf(2, 4, act("call", slow), pause, act("start", slow));
+    const next = [pause, tooEarly, act("probe", { fails: seldom, ms: 15, lateMs }), pause];
+    return [...inRounds(2, [calls, settle, trip, act("probe", { ...slow, lateMs }), settle, ...next]), trip];
   },
 });
 
@@ -247,48 +177,30 @@ export const timeouts = histories("timeouts", Services, {
 export const stragglers = histories("stragglers", Services, {
   count: 16,
   setting: { ...plain, timeoutMs: oneOf(5000, 5000, 450, 750) },
-  phases: () => [
-    ...repeated(
-      2,
-      [1, 2, { start: [1, { fails, ms: oneOf(150, 450, 750, 750, 1300, 1600), times: oneOf(1, 3) }] }],
+  phases: () => {
+    const slow = act("start", { fails, ms: oneOf(150, 450, 750, 750, 1300, 1600), times: oneOf(1, 3) });
+    const probe = act("probe", { fails: weighted([5, false], [1, true]), ms: 290, lateMs: MARGIN_MS });
+    return [
+      ...inRounds(2, [someOf(1, 2, slow), trip, probe, act("wait", 250), call, act("wait", 300)]),
       trip,
-      once({ probe: [1, { fails: weighted([5, false], [1, true]), ms: 290, lateMs: MARGIN_MS }] }),
-      once({ wait: [1, 250] }),
-      once({ call: [1, quick] }),
-      once({ wait: [1, 300] }),
-    ),
-    trip,
-  ],
+    ];
+  },
 });
 
-const to = weighted([3, between(0, 1)], [1, 2]);
 export const neighbours = histories("neighbours", Services, {
-  count: 8,
+  count: 6,
   setting: plain,
-  phases: () => [
-    [0, 1, { cutRedis: [1] }],
-    [
-      16,
-      22,
-      {
-        trip: [2, { to }],
-        probe: [3, { to, fails, ms: oneOf(30, 400), lateMs }],
-        start: [3, { to, fails, ms: oneOf(30, 400) }],
-        wait: [2, oneOf(50, 500)],
-      },
-    ],
-    settle,
-    once({ trip: [1, { to }] }),
-  ],
+  phases: () => {
+    const to = oneOf(0, 1, 0, 1, 2);
+    const request = { to, fails, ms: oneOf(30, 400) };
+    const round = [act("start", request), act("trip", { to }), act("probe", { ...request, lateMs })];
+    return [someOf(0, 1, act("cutRedis")), ...inRounds(5, [...round, act("wait", oneOf(0, 50, 500))])];
+  },
 });
 
 /** Each name's breaker opens in turn, and the first stays open however many follow. */
 export const lookalikes = histories("lookalikes", Services, {
   count: 1,
-  setting: { ...plain, openMs: HOUR_MS },
-  phases: () => [
-    ...NAMES.map((_, each) => once({ trip: [1, { to: each }] })),
-    once({ crowd: [1, 120] }),
-    trip,
-  ],
+  setting: { ...plain, minimumCalls: 2, openMs: HOUR_MS },
+  phases: () => [...NAMES.map((_, to) => act("trip", { to })), act("crowd", 120), trip],
 });

@@ -1,15 +1,6 @@
-import {
-  around,
-  between,
-  histories,
-  HOUR_MS,
-  idleUntil,
-  IN_FLIGHT_MS,
-  magnitude,
-  oneOf,
-  overlapping,
-} from "cachelab/spec";
-import { ProductScene, racing, repeated, slow, sometimes, stalling, weighted } from "cachelab/spec";
+import { actionsOf, around, between, histories, HOUR_MS, idleUntil, IN_FLIGHT_MS } from "cachelab/spec";
+import { inRounds, magnitude, oneOf, overlapping, ProductScene, racing, slow } from "cachelab/spec";
+import { someOf, sometimes, stalling, weighted } from "cachelab/spec";
 import type { CallRecord, Choice, Manner, Phase, Product, Shape } from "cachelab/spec";
 import { Model, REFUSAL_MS, ROW_MS, SLACK_MS, type Breach, type Write } from "./model";
 import type * as Answer from "./starter";
@@ -95,20 +86,17 @@ export class Cache extends ProductScene<typeof Answer, { firstVersion: number; o
 
 // As text "10" sorts before "9", and the last two cross 31 and 32 bits.
 const setting = { firstVersion: oneOf(8, 1, 9, 98, 999_998, 2 ** 31 - 2, 2 ** 32 - 2) };
-const on = between(0, 1);
-const once = (actions: Phase<Cache>[2]): Phase<Cache> => [1, 1, actions];
-const look = once({ look: [1, { on }] });
-const fill = (step: Choice<number> | number): Phase<Cache> => once({ fill: [1, { on, step }] });
-const invalidate = (step: Choice<number> | number): Phase<Cache> => once({ invalidate: [1, { on, step }] });
-const anyWrite = (request: Shape<Request>): Phase<Cache>[2] => ({
-  fill: [1, request],
-  invalidate: [1, request],
-});
 const MARGIN_MS = SLACK_MS + 200;
-const later = once({
-  reach: [1, weighted([2, 0], [3, around(MARGIN_MS, REFUSAL_MS, ROW_MS)], [1, magnitude(1, 3 * HOUR_MS)])],
-});
-const earlier: Phase<Cache>[] = [[0, 1, anyWrite({ on, step: between(0, 1) })], later];
+const act = actionsOf<Cache>();
+const on = between(0, 1);
+const look = act("look", { on });
+const fill = (step: Choice<number> | number): Phase<Cache> => act("fill", { on, step });
+const write = (request: Shape<Request>): Phase<Cache> =>
+  someOf(1, 1, act("fill", request), act("invalidate", request));
+const reach = (...times: number[]): Phase<Cache> => act("reach", oneOf(...times));
+const anyTime = weighted([2, 0], [3, around(MARGIN_MS, REFUSAL_MS, ROW_MS)], [1, magnitude(1, 3 * HOUR_MS)]);
+const earlier = [someOf(0, 1, write({ on, step: between(0, 1) })), act("reach", anyTime)];
+const [lastRefusal, lastHit] = [REFUSAL_MS - MARGIN_MS, ROW_MS - MARGIN_MS];
 
 export const lifetimes = histories("lifetimes", Cache, {
   count: 8,
@@ -116,109 +104,71 @@ export const lifetimes = histories("lifetimes", Cache, {
   phases: () => [
     look,
     ...earlier,
-    ...repeated(
-      2,
-      fill(1),
-      look,
-      once({ reach: [1, ROW_MS - MARGIN_MS] }),
-      look,
-      once({ reach: [1, ROW_MS + MARGIN_MS] }),
-      look,
-    ),
+    ...inRounds(2, [fill(1), look, reach(lastHit), look, reach(ROW_MS + MARGIN_MS), look]),
   ],
 });
 
 export const replacements = histories("replacements", Cache, {
-  count: 10,
+  count: 8,
   setting,
-  phases: () => [
-    fill(between(0, 2)),
-    look,
-    ...repeated(3, once({ reach: [1, oneOf(0, 0, 100_000, ROW_MS - MARGIN_MS)] }), fill(between(0, 3)), look),
-  ],
+  phases: () => inRounds(4, [fill(between(0, 3)), look, reach(0, 0, 100_000, lastHit)]),
 });
 
 export const refusals = histories("refusals", Cache, {
   count: 16,
   setting,
-  phases: () => [
-    ...earlier,
-    once({ invalidate: [1, { on, step: 2, command: sometimes(0.3, slow(50)) }] }),
-    once({ lookUp: [1, { on }] }),
-    once({ reach: [1, oneOf(0, REFUSAL_MS - MARGIN_MS, REFUSAL_MS - MARGIN_MS)] }),
-    fill(between(0, 1)),
-    look,
-    [0, 1, { reach: [1, oneOf(2 * REFUSAL_MS, ROW_MS - MARGIN_MS)] }],
-    look,
-    fill(between(2, 3)),
-    look,
-  ],
+  phases: () => {
+    const invalidation = act("invalidate", { on, step: 2, command: sometimes(0.3, slow(50)) });
+    const lateFill = [reach(0, lastRefusal, lastRefusal), fill(between(0, 1)), look];
+    const afterwards = [reach(0, 0, 2 * REFUSAL_MS, lastHit), look, fill(between(2, 3)), look];
+    return [...earlier, invalidation, act("lookUp", { on }), ...lateFill, ...afterwards];
+  },
 });
 
 export const repeats = histories("repeats", Cache, {
-  count: 16,
+  count: 14,
   setting,
-  phases: () => [
-    once(anyWrite({ on, step: 2 })),
-    look,
-    ...repeated(
-      2,
-      once({ reach: [1, oneOf(0, 0, 25_000, 100_000, HOUR_MS)] }),
-      [0, 1, { fill: [1, { on, step: 1 }] }],
-      look,
-      invalidate(oneOf(2, 2, 1, 0)),
-      look,
-      fill(between(0, 2)),
-      look,
-    ),
-    once({ wait: [1, 400_000] }),
-    look,
-  ],
+  phases: () => {
+    const before = [reach(0, 0, 25_000, 100_000, HOUR_MS), someOf(0, 1, fill(1)), look];
+    const round = [...before, act("invalidate", { on, step: oneOf(2, 2, 1, 0) }), fill(between(0, 2)), look];
+    return [write({ on, step: 2 }), ...inRounds(2, round), act("wait", 400_000), look];
+  },
 });
 
 const product = weighted([2, 0], [1, between(1, 5)]);
 export const mixed = histories("mixed", Cache, {
-  count: 8,
-  setting,
-  phases: () => [
-    ...[0, 1, 2, 3].flatMap((round): Phase<Cache>[] => [
-      [1, 3, anyWrite({ on, product, step: between(round, round + 2) })],
-      [1, 2, { look: [1, { on, product }] }],
-      later,
-    ]),
-    ...[0, 1, 2, 3, 4, 5].map((each) => once({ lookUp: [1, { on, product: each }] })),
-  ],
-});
-
-/** What the calls left, and whether an older row can get in after them. */
-const aftermath = [look, fill(between(1, 2)), look];
-const start: Phase<Cache> = [0, 1, anyWrite({ on, step: 0 })];
-const racer = (step: number): Phase<Cache> => once(anyWrite({ on, step, pace: racing }));
-
-export const races = histories("races", Cache, {
-  count: 16,
-  schedules: 8,
-  setting: { firstVersion: 8, order: oneOf([1, 2], [2, 3], [3, 2], [2, 1], [2, 2]) },
-  phases: ({ order = [] }) => [
-    start,
-    [0, 1, { look: [1, { on }] }],
-    ...order.map(racer),
-    [0, 1, { lookUp: [1, { on, pace: racing }] }],
-    look,
-    fill(Math.max(...order) - 1),
-    look,
-  ],
-});
-
-export const crowds = histories("crowds", Cache, {
   count: 6,
   setting,
   phases: () => [
-    once({ crowd: [1, { calls: oneOf(12, 4), endsWith: oneOf("fill", "invalidate") }] }),
+    ...[0, 1, 2, 3].flatMap((round) => [
+      someOf(1, 3, write({ on, product, step: between(round, round + 2) })),
+      act("look", { on, product }),
+      act("reach", anyTime),
+    ]),
+    fill(6),
+    ...[0, 1, 2, 3, 4, 5].map((each) => act("look", { on, product: each })),
+  ],
+});
+
+const start = someOf(0, 1, write({ on, step: 0 }));
+export const races = histories("races", Cache, {
+  count: 14,
+  schedules: 8,
+  setting: { firstVersion: 8, order: oneOf([1, 2], [2, 3], [3, 2], [2, 1], [2, 2]) },
+  phases: ({ order = [] }) => {
+    const racers = order.map((step) => write({ on, step, pace: racing }));
+    return [start, ...racers, look, fill(Math.max(...order) - 1), look];
+  },
+});
+
+export const crowds = histories("crowds", Cache, {
+  count: 5,
+  setting,
+  phases: () => [
+    act("crowd", { calls: oneOf(12, 12, 4), endsWith: oneOf("fill", "invalidate") }),
     look,
-    [4, 8, anyWrite({ on, product: between(1, 2), step: between(0, 3), pace: overlapping })],
-    once({ look: [1, { on, product: 1 }] }),
-    once({ look: [1, { on, product: 2 }] }),
+    someOf(4, 8, write({ on, product: between(1, 2), step: between(0, 3), pace: overlapping })),
+    ...[1, 2].map((each) => act("look", { on, product: each })),
   ],
 });
 
@@ -226,11 +176,20 @@ export const stalls = histories("stalls", Cache, {
   count: 16,
   schedules: 5,
   setting,
-  phases: () => [
-    start,
-    once(anyWrite({ on: 0, step: oneOf(1, 2, 3), pace: stalling(oneOf(1500, 300, 50_000), 4) })),
-    once(anyWrite({ on: 1, step: 2 })),
-    once({ lookUp: [1, { on: 1 }] }),
-    ...aftermath,
-  ],
+  phases: () => {
+    const stalled = write({ on: 0, step: between(1, 3), pace: stalling(oneOf(1500, 300, 50_000), 4) });
+    const beside = [act("lookUp", { on: 1 }), write({ on: 1, step: 2 }), act("lookUp", { on: 1 })];
+    return [start, reach(100, 100, lastHit), stalled, ...beside, look, fill(between(1, 2)), look];
+  },
+});
+
+/** A lookUp, during which the row is replaced, invalidated or expires. */
+export const slowLookUps = histories("slow lookups", Cache, {
+  count: 4,
+  schedules: 4,
+  setting,
+  phases: () => {
+    const stalled = act("lookUp", { on: 0, pace: stalling(3000, 2) });
+    return [fill(0), reach(100, lastHit), stalled, someOf(0, 1, write({ on: 1, step: 1 })), look];
+  },
 });

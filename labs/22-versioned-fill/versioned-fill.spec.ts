@@ -1,15 +1,6 @@
 import { about, contracts, lab, must, on, touch } from "cachelab/spec";
-import {
-  crowds,
-  lifetimes,
-  mixed,
-  races,
-  refusals,
-  repeats,
-  replacements,
-  stalls,
-  type Cache,
-} from "./histories";
+import { crowds, lifetimes, mixed, races, refusals, repeats, replacements } from "./histories";
+import { slowLookUps, stalls, type Cache } from "./histories";
 
 const PATIENCE_MS = 100;
 const inTurn = [lifetimes, replacements, refusals, repeats, mixed];
@@ -71,6 +62,7 @@ export default lab(__dirname, (rule) => {
     "a stalled call holds nobody up, and does no harm when it carries on",
     { id: "stall", readme: 5, points: 2 },
     on([stalls], nobodyWaitsForAStall, obeys(1, 2, 3, 4)),
+    on([slowLookUps], nobodyWaitsForAStall, obeys(1, 2, 3, 4)),
   );
   rule(
     "every key has a TTL after every step",

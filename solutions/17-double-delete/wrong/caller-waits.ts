@@ -1,5 +1,6 @@
 // Mistake: sleeps inside the call.
-// Fails: the caller does not wait for the delay
+// Fails: no-wait
+// Reason: With delayMs {delayMs}, the call at {at} ms kept its caller waiting for {ms} ms.
 import type { Changes, Env } from "cachelab";
 
 export interface DoubleDeleteOptions {

@@ -1,5 +1,6 @@
 // Mistake: cancels the earlier call's timer, so steady updates put the delete off for ever.
-// Fails: each call keeps its own deadline
+// Fails: own-deadline
+// Reason: {delayMs} + 100 ms after the call of {at} ms resolved, {key} held {held} and the database {row}.
 import type { Changes, Env } from "cachelab";
 
 export interface DoubleDeleteOptions {

@@ -1,5 +1,6 @@
 // Mistake: starts the timer before the write, so a slow write uses the delay up.
-// Fails: an old row cached within delayMs of the commit is removed in time
+// Fails: second-delete
+// Reason: {delayMs} + 100 ms after the call of {at} ms resolved, {key} held {held} and the database {row}.
 import type { Changes, Env } from "cachelab";
 
 export interface DoubleDeleteOptions {

@@ -1,5 +1,6 @@
 // Mistake: later caches the row that it wrote, which may be old by then.
-// Fails: overlapping updates leave no older row cached
+// Fails: overlap
+// Reason: {delayMs} + 100 ms after the call of {at} ms resolved, {key} held {held} and the database {row}.
 import type { Changes, Env } from "cachelab";
 
 export interface DoubleDeleteOptions {

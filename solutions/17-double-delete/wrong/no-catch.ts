@@ -1,5 +1,6 @@
 // Mistake: lets a failed second delete become an unhandled rejection.
-// Fails: a delayed delete that fails causes no unhandled rejection
+// Fails: failed-delete
+// Reason: {text}
 import type { Changes, Env } from "cachelab";
 
 export interface DoubleDeleteOptions {

@@ -1,5 +1,6 @@
 // Mistake: leaves the old entry in place until the delay is over.
-// Fails: the row is written and the old entry gone when the call resolves
+// Fails: first-delete
+// Reason: When the call of {at} ms resolved, {key} held {held} and the database {row}.
 import type { Changes, Env } from "cachelab";
 
 export interface DoubleDeleteOptions {

@@ -1,5 +1,6 @@
 // Mistake: replaces the entry with the new row, and forgets the TTL.
-// Fails: the row is written and the old entry gone when the call resolves
+// Fails: first-delete
+// Reason: {key} was left with no TTL, or one of over 600 s.
 import type { Changes, Env } from "cachelab";
 
 export interface DoubleDeleteOptions {

@@ -1,5 +1,6 @@
 // Mistake: relies on an earlier call's timer, which fires too soon for this one.
-// Fails: each call keeps its own deadline
+// Fails: own-deadline
+// Reason: {delayMs} + 100 ms after the call of {at} ms resolved, {key} held {held} and the database {row}.
 import type { Changes, Env } from "cachelab";
 
 export interface DoubleDeleteOptions {

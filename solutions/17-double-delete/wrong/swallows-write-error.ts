@@ -1,5 +1,6 @@
 // Mistake: hides a failed write from the caller.
-// Fails: a failed write rejects
+// Fails: failed-write
+// Reason: The write failed, but {name} on {on} at {at} ms resolved as if it had worked.
 import type { Changes, Env } from "cachelab";
 
 export interface DoubleDeleteOptions {

@@ -18,7 +18,8 @@ const GUEST_STACK_BYTES = 512 * 1024;
 const TICKS_PER_TURN = 400;
 const TICKS_PER_LIFE = 4000;
 const TICKS_PER_HELPER_CALL = 0.004;
-const TICKS_TO_FIND_THE_LINE = 30;
+// In a bare async loop, about one tick in twenty falls in the learner's code.
+const TICKS_TO_FIND_THE_LINE = 200;
 
 const LONGEST_TEXT = 300;
 

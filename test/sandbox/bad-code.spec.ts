@@ -9,13 +9,17 @@ import { runSandboxed } from "../support/sandboxed";
 
 const REFERENCE = readFileSync("solutions/01-cache-aside/cache-aside.ts", "utf8");
 
-/** The verdict of the first lab's first rule on code whose every call runs this statement, on line 2. */
+/** Code whose every call runs this statement, on line 2. */
+const running = (statement: string) => `async function misbehave(redis: any) {\n${statement}\n}
+  export const run = ({ redis }) => misbehave(redis), getProduct = run, updateProduct = run;`;
+
 async function firstCheckOf(statement: string) {
   const [{ id }] = await grader().rulesOf(findLab(1));
-  const code = `async function misbehave(redis: any) {\n${statement}\n}
-    export const getProduct = ({ redis }) => misbehave(redis), updateProduct = getProduct;`;
-  return (await gradeCode("cache-aside", code, { rule: id })).checks[0];
+  return (await gradeCode("cache-aside", running(statement), { rule: id })).checks[0];
 }
+
+// These need a worker's watchdog or stack, or the judge's search for the line. The rest need only the sandbox.
+const NEEDS_THE_GRADER = /inside a built-in|Lua|recursion$|loop of commands|thrown error/;
 
 const BREAKDOWNS: Record<string, [statement: string, message: RegExp]> = {
   "an endless loop": ["let n = Math.random(); while (n < 2) n /= 2;", /endless loop.*mine\.ts:2/],
@@ -90,6 +94,8 @@ const BREAKDOWNS: Record<string, [statement: string, message: RegExp]> = {
 describe("bad lab code", () => {
   for (const [name, [statement, message]] of Object.entries(BREAKDOWNS)) {
     it(`${name} fails, with the cause`, async () => {
+      if (!NEEDS_THE_GRADER.test(name))
+        return assert.rejects(runSandboxed(running(statement)), { name: "Breakdown", message });
       const check = await firstCheckOf(statement);
       assert.deepEqual([check.passed, check.notGraded], [false, undefined]);
       assert.match(check.message, message);

@@ -126,6 +126,23 @@ describe("a reply, while steps are interleaved", () => {
     assert.deepEqual(seen, ["0,true", "1,false", "1,true"]);
   });
 
+  it("can be overtaken by a call that follows another's end", async () => {
+    const seen = await outcomes(async (world) => {
+      const shared = ({ redis }) => {
+        let reading;
+        return {
+          read: () => (reading ??= redis.get("k").finally(() => (reading = undefined))),
+          write: () => redis.set("k", "new"),
+        };
+      };
+      const [a, b] = [world.start(shared), world.start(shared)];
+      const first = a.read();
+      const second = b.write().then(() => a.read());
+      return (await world.together(first, second))[1];
+    });
+    assert.deepEqual(seen, ["new", "null"]);
+  });
+
   it("is no step on account of another instance's slow query", async () => {
     const { runs } = await explore(async (world) => {
       world.db.limit({ serviceMs: 5 });

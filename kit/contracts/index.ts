@@ -2,6 +2,7 @@
 export * from "./cached-rows";
 export * from "./calls";
 export * from "./chance";
+export * from "./filters";
 export * from "./reads";
 export * from "./spread";
 export * from "./writes";

@@ -1,5 +1,6 @@
 // Mistake: waits for each item before it adds the next.
-// Fails: a call takes at most 3 round trips
+// Fails: round-trips
+// Reason: {name} took as long as {trips} round trips, with hashes {hashes} and a list of length {length}.
 import { hash, type Env } from "cachelab";
 
 type Size = { bits: number; hashes: number };

@@ -1,5 +1,6 @@
 // Mistake: says "maybe" if any bit is set.
-// Fails: false positives are as rare as the formula says
+// Fails: false-positives
+// Reason: {count} of {asked} items that were never added gave true. The formula says about {expected}.
 import { hash, type Env } from "cachelab";
 
 type Size = { bits: number; hashes: number };

@@ -1,5 +1,6 @@
 // Mistake: reads each bit from the reply of a SET.
-// Fails: what was added is found on every instance, and asking adds nothing
+// Fails: found
+// Reason: The number of bits set in {key} is {set}. What was added accounts for at most {most}.
 import { hash, type Env } from "cachelab";
 
 type Size = { bits: number; hashes: number };

@@ -1,5 +1,6 @@
 // Mistake: gives the filter a TTL, after which it has forgotten everything.
-// Fails: an item sets its bits across the whole bitmap, and no further
+// Fails: bitmap
+// Reason: {key} has a TTL. When it ends, every item is a false negative.
 import { hash, type Env } from "cachelab";
 
 type Size = { bits: number; hashes: number };

@@ -1,5 +1,6 @@
 // Mistake: sizes the filter with the wrong logarithm.
-// Fails: planFilter follows the formulas
+// Fails: plan
+// Reason: planFilter({capacity}, {rate}) gave {size}. It needs about {bits} bits.
 import { hash, type Env } from "cachelab";
 
 type Size = { bits: number; hashes: number };

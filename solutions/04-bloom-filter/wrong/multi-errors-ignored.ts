@@ -1,5 +1,6 @@
 // Mistake: does not look at the replies of a MULTI.
-// Fails: a failed command rejects the call
+// Fails: failure
+// Reason: The filter's key holds a list, which no bit command accepts, but {name} on {on} at {at} ms resolved.
 import { hash, type Env } from "cachelab";
 
 type Size = { bits: number; hashes: number };

@@ -1,5 +1,6 @@
 // Mistake: uses a signed hash, and the pipeline hides that Redis refuses half the offsets.
-// Fails: what was added is found on every instance, and asking adds nothing
+// Fails: found
+// Reason: An add of {item} to {key} had resolved, but mightContain on {on} at {at} ms gave false for it: a false negative.
 import { hash, type Env } from "cachelab";
 
 type Size = { bits: number; hashes: number };

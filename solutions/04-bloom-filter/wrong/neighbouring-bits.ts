@@ -1,5 +1,6 @@
 // Mistake: sets a run of neighbouring bits, so one collision is a collision on all.
-// Fails: false positives are as rare as the formula says
+// Fails: false-positives
+// Reason: {count} of {asked} items that were never added gave true. The formula says about {expected}.
 import { hash, type Env } from "cachelab";
 
 type Size = { bits: number; hashes: number };

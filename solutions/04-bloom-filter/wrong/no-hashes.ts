@@ -1,5 +1,6 @@
 // Mistake: rounds the number of hashes down to 0 for a loose filter.
-// Fails: planFilter follows the formulas
+// Fails: plan
+// Reason: planFilter({capacity}, {rate}) gave {size}. The number of hashes should be {best} rounded up or down, and at least 1.
 import { hash, type Env } from "cachelab";
 
 type Size = { bits: number; hashes: number };

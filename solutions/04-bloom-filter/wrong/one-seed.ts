@@ -1,5 +1,6 @@
 // Mistake: uses one seed for every position.
-// Fails: an item sets its bits across the whole bitmap, and no further
+// Fails: bitmap
+// Reason: With hashes {hashes}, {items} items should use about {expected} of the {size} positions. They use {used}.
 import { hash, type Env } from "cachelab";
 
 type Size = { bits: number; hashes: number };

@@ -1,5 +1,6 @@
 // Mistake: changes a copy of the bitmap and writes it back.
-// Fails: adds that overlap lose nothing
+// Fails: overlap
+// Reason: An add of {item} to {key} had resolved, but mightContain on {on} at {at} ms gave false for it: a false negative.
 import { hash, type Env } from "cachelab";
 
 type Size = { bits: number; hashes: number };

@@ -1,5 +1,6 @@
 // Mistake: cuts the hash to 16 bits, so most of a large filter stays empty.
-// Fails: an item sets its bits across the whole bitmap, and no further
+// Fails: bitmap
+// Reason: None of {items} items uses a position from {from} to {to}, in a filter of {size}.
 import { hash, type Env } from "cachelab";
 
 type Size = { bits: number; hashes: number };

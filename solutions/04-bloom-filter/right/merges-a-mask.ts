@@ -1,0 +1,39 @@
+// Draws the new bits in a buffer, and has Redis merge that into the filter.
+import { hash, type Env } from "cachelab";
+
+type Size = { bits: number; hashes: number };
+type Filter = Size & { key: string };
+
+function positionsOf(item: string, { bits, hashes }: Size): number[] {
+  return Array.from({ length: hashes }, (_, seed) => hash(item, seed) % bits);
+}
+
+export async function planFilter(_env: Env, capacity: number, errorRate: number): Promise<Size> {
+  const bits = Math.ceil((-capacity * Math.log(errorRate)) / Math.LN2 ** 2);
+  return { bits, hashes: Math.max(1, Math.round((bits / capacity) * Math.LN2)) };
+}
+
+export async function add({ redis }: Env, filter: Filter, items: string[]): Promise<void> {
+  const positions = items.flatMap((item) => positionsOf(item, filter));
+  const [mask, maskKey] = [Buffer.alloc(Math.ceil(filter.bits / 8)), `${filter.key}:mask`];
+  for (const at of positions) mask[at >> 3] |= 128 >> (at % 8);
+  const replies = await redis
+    .multi()
+    .set(maskKey, mask)
+    .bitop("OR", filter.key, filter.key, maskKey)
+    .del(maskKey)
+    .exec();
+  for (const [error] of replies ?? []) if (error) throw error;
+}
+
+export async function mightContain({ redis }: Env, filter: Filter, items: string[]): Promise<boolean[]> {
+  const positions = items.flatMap((item) => positionsOf(item, filter));
+  const found = (await redis.call(
+    "BITFIELD_RO",
+    filter.key,
+    ...positions.flatMap((at) => ["GET", "u1", at]),
+  )) as number[];
+  return items.map((_, index) =>
+    found.slice(index * filter.hashes, (index + 1) * filter.hashes).every(Boolean),
+  );
+}

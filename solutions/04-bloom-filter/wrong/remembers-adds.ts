@@ -1,0 +1,36 @@
+// Mistake: skips items that this instance has added before, even to another filter.
+// Fails: found
+// Reason: An add of {item} to {key} had resolved, but mightContain on {on} at {at} ms gave false for it: a false negative.
+import { hash, type Env } from "cachelab";
+
+type Size = { bits: number; hashes: number };
+type Filter = Size & { key: string };
+
+function positionsOf(item: string, { bits, hashes }: Size): number[] {
+  return Array.from({ length: hashes }, (_, seed) => hash(item, seed) % bits);
+}
+
+export async function planFilter(_env: Env, capacity: number, errorRate: number): Promise<Size> {
+  const bits = Math.ceil((-capacity * Math.log(errorRate)) / Math.LN2 ** 2);
+  return { bits, hashes: Math.max(1, Math.round((bits / capacity) * Math.LN2)) };
+}
+
+const added = new Set<string>();
+
+export async function add({ redis }: Env, filter: Filter, items: string[]): Promise<void> {
+  const positions = items.filter((item) => !added.has(item)).flatMap((item) => positionsOf(item, filter));
+  await redis.call("BITFIELD", filter.key, ...positions.flatMap((at) => ["SET", "u1", at, 1]));
+  for (const item of items) added.add(item);
+}
+
+export async function mightContain({ redis }: Env, filter: Filter, items: string[]): Promise<boolean[]> {
+  const positions = items.flatMap((item) => positionsOf(item, filter));
+  const found = (await redis.call(
+    "BITFIELD_RO",
+    filter.key,
+    ...positions.flatMap((at) => ["GET", "u1", at]),
+  )) as number[];
+  return items.map((_, index) =>
+    found.slice(index * filter.hashes, (index + 1) * filter.hashes).every(Boolean),
+  );
+}

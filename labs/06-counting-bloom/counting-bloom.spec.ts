@@ -1,238 +1,189 @@
-import { assert, describeValue, lab, type Call, type LabInstance, type LabWorld } from "cachelab/spec";
+import { isDeepStrictEqual } from "node:util";
+import { about, contracts, InFull, lab, must, on, resolved, type LabWorld } from "cachelab/spec";
+import {
+  bursts,
+  coinciding,
+  filling,
+  lastRemoves,
+  nearlyFull,
+  stalls,
+  strangers,
+  turns,
+  type Filters,
+} from "./histories";
 import type * as Answer from "./starter";
-
-type World = LabWorld<typeof Answer>;
-type Server = LabInstance<typeof Answer>;
-type Filter = { key: string; counters: number; hashes: number };
 
 const FULL = 15;
 
-const anyFilter = (world: World, counters: number, hashes: number): Filter => ({
-  key: `filter:${world.random.hex(4)}`,
-  counters,
-  hashes,
-});
-
-function anyItems(world: World, count: number): string[] {
-  const first = world.random.int(1, 89) * 100;
-  return Array.from({ length: count }, (_, index) => `product:${first + index}`);
-}
-
-async function countersOf(world: World, { key }: Filter): Promise<number[]> {
-  const bytes = (await world.redis.getBuffer(key)) ?? [];
-  return [...bytes].flatMap((byte) => [byte >> 4, byte & FULL]);
-}
-
-async function assertEmpty(world: World, filter: Filter): Promise<void> {
-  const left = (await countersOf(world, filter)).filter(Boolean);
-  assert.ok(
-    left.length === 0,
-    `All that was added has been removed, but some counters still hold ${describeValue(left)}.`,
-  );
-}
-
-async function isFound(server: Server, filter: Filter, item: string): Promise<boolean> {
-  const answer = await server.mightContain(filter, item);
-  assert.equal(typeof answer, "boolean", `mightContain gave ${describeValue(answer)}, not true or false.`);
-  return answer;
-}
-
-async function assertFound(server: Server, filter: Filter, items: string[], when: string): Promise<void> {
-  for (const item of items)
-    assert.ok(await isFound(server, filter, item), `${item} gave false ${when}: a false negative.`);
-}
-
-async function assertMostlyAbsent(
-  server: Server,
-  filter: Filter,
-  items: string[],
-  which: string,
-): Promise<void> {
-  let found = 0;
-  for (const item of items) if (await isFound(server, filter, item)) found++;
-  assert.ok(found < items.length / 2, `${found} of ${items.length} items that ${which} gave true.`);
-}
-
-async function addAll(server: Server, filter: Filter, items: string[]): Promise<void> {
-  for (const item of items) await server.add(filter, item);
-}
-
-async function removeAll(server: Server, filter: Filter, items: string[]): Promise<void> {
-  for (const item of items) {
-    const removed = await server.remove(filter, item);
-    assert.equal(
-      removed,
-      true,
-      `${item} was still in the filter, but remove gave ${describeValue(removed)}.`,
+function membersAreFound(scene: Filters): void {
+  contracts.rejectOnlyWithCause(scene);
+  for (const call of resolved(scene.calls).filter(({ functionName }) => functionName !== "add")) {
+    const {
+      functionName: name,
+      args: [filter, item],
+      value,
+    } = call;
+    about(call).must(typeof value === "boolean", "{name} gave {value}, not true or false.", { name, value });
+    const held = name === "remove" ? 0 : scene.held(filter, item, call);
+    about(call).must(
+      value || held <= 0,
+      "{item} gave false on {on} at {at} ms, though its adds outnumbered its removes by {held}: a false negative.",
+      { item: new InFull(item), held },
     );
   }
 }
 
-export default lab<typeof Answer>(__dirname, (rule) => {
-  rule("what was added is found, in counters of 4 bits", { points: 2 }, async (world) => {
-    const [a, b] = world.instances(2);
-    const filter = anyFilter(world, 2 * world.random.int(300, 350), world.random.int(3, 5));
-    const strangers = anyItems(world, 70);
-    const members = strangers.splice(0, 40);
-
-    await addAll(a, filter, members);
-
-    await assertFound(b, filter, members, "after it was added");
-    await assertMostlyAbsent(b, filter, strangers, "were never added");
-    await assertMostlyAbsent(
-      a,
-      { ...filter, key: `${filter.key}:other` },
-      members.slice(0, 1),
-      "are in another filter",
-    );
-    assert.equal(await world.redis.type(filter.key), "string", `There is no string under ${filter.key}.`);
-    assert.equal(
-      await world.redis.pttl(filter.key),
-      -1,
-      `${filter.key} has a TTL. When it ends, every item is a false negative.`,
-    );
-    const counters = await countersOf(world, filter);
-    assert.ok(
-      counters.length <= filter.counters,
-      `${filter.counters} counters fit in ${filter.counters / 2} bytes, but the string has ${counters.length / 2}.`,
-    );
-    const raises = members.length * filter.hashes;
-    const [sum, inUse] = [
-      counters.reduce((total, count) => total + count, 0),
-      counters.filter(Boolean).length,
-    ];
-    assert.ok(
-      sum > raises - members.length && sum <= raises && inUse > raises / 2,
-      `${members.length} items with ${filter.hashes} hashes should add about ${raises} to the 4-bit counters, mostly to different ones. They added ${sum}, to ${inUse} counters.`,
-    );
-    const holding = (value: number): number => counters.filter((count) => count === value).length;
-    world.plot({
-      kind: "bar",
-      title: `Your counters in use after ${members.length} adds`,
-      x: "value",
-      y: "counters",
-      series: [{ name: "counters", points: [1, 2, 3, 4, 5].map((value) => [String(value), holding(value)]) }],
-    });
-  });
-
-  rule("a remove undoes one add and leaves other items alone", { points: 3 }, async (world) => {
-    const [a, b] = world.instances(2);
-    const filter = anyFilter(world, 400, 3);
-    const leaving = anyItems(world, 40);
-    const staying = leaving.splice(0, 20);
-    await addAll(a, filter, [...staying, ...leaving, staying[0]]);
-
-    await removeAll(b, filter, [...leaving, staying[0]]);
-
-    await assertFound(a, filter, staying.slice(0, 1), "after two adds and one remove");
-    await assertFound(a, filter, staying, "after other items were removed");
-    await assertMostlyAbsent(a, filter, leaving, "were removed");
-    await removeAll(a, filter, staying);
-    await assertEmpty(world, filter);
-
-    const [oneHash, copies] = [anyFilter(world, 400, 1), Array(FULL - 1).fill(staying[0])];
-    await addAll(a, oneHash, copies);
-    await removeAll(b, oneHash, copies);
-    await assertEmpty(world, oneHash);
-  });
-
-  rule("counters that coincide go back to 0", { points: 1 }, async (world) => {
-    const a = world.instance();
-    const filter = anyFilter(world, 8, 6);
-
-    for (const item of anyItems(world, 8)) {
-      await a.add(filter, item);
-      await removeAll(a, filter, [item]);
-      await assertEmpty(world, filter);
-    }
-  });
-
-  rule("removing an item that is not there changes nothing", { points: 3 }, async (world) => {
-    const a = world.instance();
-    // Crowded, so that most strangers share a counter with a member.
-    const filter = anyFilter(world, 64, 3);
-    const strangers = anyItems(world, 36);
-    const members = strangers.splice(0, 12);
-    await addAll(a, filter, members);
-    const before = await countersOf(world, filter);
-
-    let tried = 0;
-    for (const item of strangers) {
-      if (await isFound(a, filter, item)) continue;
-      tried++;
-      const removed = await a.remove(filter, item);
-      const after = await countersOf(world, filter);
-      assert.ok(
-        after.every((count, at) => count === (before[at] ?? 0)),
-        `${item} was never added, but removing it changed the counters of other items.`,
+function removesUndoAdds(scene: Filters): void {
+  for (const { filter, left, emptied, lastAsks } of scene.ends) {
+    for (const item of scene.itemsOf(filter)) {
+      const [adds, removes] = [
+        scene.callsTo("add", filter, item).length,
+        scene.callsTo("remove", filter, item),
+      ];
+      const removed = removes.filter(({ value }) => value === true).length;
+      must(
+        removed === adds,
+        "The adds of {item} number {adds} and its removes {removes}, of which {removed} gave true.",
+        { item: new InFull(item), adds, removes: removes.length, removed },
       );
-      assert.equal(removed, false, `${item} was never added, but remove gave ${describeValue(removed)}.`);
     }
-    assert.ok(tried > 0, "Every item that was never added gave true.");
-    await assertFound(a, filter, members, "after strangers were removed");
+    const counts = [...emptied.cells.values()];
+    const couldFill = scene.callsTo("add", filter).length * filter.hashes >= FULL;
+    if (couldFill && [...counts, ...left.cells.values()].includes(FULL)) continue;
+    must(counts.length === 0, "All that was added has been removed, but the counters above 0 are {counts}.", {
+      counts,
+    });
+    for (const ask of lastAsks)
+      about(ask).must(
+        !ask.value,
+        "All that was added had been removed, yet {item} gave true on {on} at {at} ms.",
+        { item: new InFull(ask.args[1]) },
+      );
+  }
+}
+
+function strangersChangeNothing(scene: Filters): void {
+  for (const { remove, before, after } of scene.strangers) {
+    const facts = { item: new InFull(remove.args[1]), value: remove.value };
+    about(remove).must(
+      isDeepStrictEqual(before.cells, after.cells),
+      "{item} gave false, but removing it changed the counters.",
+      facts,
+    );
+    about(remove).must(remove.value === false, "{item} gave false, but removing it gave {value}.", facts);
+  }
+}
+
+function countersFitTheString(scene: Filters): void {
+  for (const {
+    filter: { counters },
+    left,
+  } of scene.ends) {
+    // A filter that the history has emptied may be deleted.
+    if (left.type !== "none") contracts.isLastingString(left);
+    const [most, { bytes }] = [Math.ceil(counters / 2), left];
+    must(bytes <= most, "{counters} counters fit in {most} bytes, but the string has {bytes}.", {
+      counters,
+      most,
+      bytes,
+    });
+  }
+}
+
+/** A new filter with `count` items, and as many others that it lacks. */
+async function fill(world: LabWorld<typeof Answer>, counters: number, hashes: number, count: number) {
+  const [a, filter] = [world.instance(), { key: `filter:${world.random.hex(6)}`, counters, hashes }];
+  const firstId = world.random.int(10, 89) * 1000;
+  const items = Array.from({ length: 2 * count }, (_, index) => `product:${firstId + index}`);
+  const members = items.splice(0, count);
+  for (const item of members) await a.add(filter, item);
+  return { a, filter, members, others: items, stored: await contracts.readFilter(world, filter.key, 4) };
+}
+
+async function mostGiveFalse(ask: (item: string) => Promise<unknown>, items: string[]): Promise<void> {
+  let found = 0;
+  for (const item of items) if (await ask(item)) found++;
+  must(found < items.length / 2, "{found} of {asked} items that are not in the filter gave true.", {
+    found,
+    asked: items.length,
   });
+}
 
-  rule("a full counter never causes a false negative", { points: 3 }, async (world) => {
-    const a = world.instance();
-    // Small, so that most neighbours get some of the full counters and some others.
-    const filter = anyFilter(world, 8, 3);
-    const [item, ...neighbours] = anyItems(world, 13);
-    const adds = world.random.int(FULL + 2, FULL + 6);
+async function countsAreScattered(world: LabWorld<typeof Answer>): Promise<void> {
+  for (const [counters, hashes, count] of [
+    [200_000, 10, 100],
+    [1000, 4, 40],
+  ]) {
+    const { a, filter, others, stored } = await fill(world, counters, hashes, count);
+    contracts.isLastingString(stored);
+    const counts = [...stored.cells.values()];
+    const [sum, raises] = [counts.reduce((total, each) => total + each, 0), count * hashes];
+    must(
+      sum > raises - count && sum <= raises,
+      "With hashes {hashes}, {count} items should add about {raises} to the 4-bit counters. They added {sum}.",
+      { hashes, count, raises, sum },
+    );
+    contracts.cellsAreScattered(stored, counters, hashes, count);
+    if (counters > 1000) continue;
+    await mostGiveFalse((item) => a.mightContain(filter, item), others);
+    const points = [1, 2, 3, 4, 5].map((value): [string, number] => [
+      String(value),
+      counts.filter((each) => each === value).length,
+    ]);
+    const title = `Your counters in use after ${count} adds`;
+    world.plot({ kind: "bar", title, x: "value", y: "counters", series: [{ name: "counters", points }] });
+  }
+}
 
-    for (let added = 1; added <= adds; added++) {
-      await a.add(filter, item);
-      await assertFound(a, filter, [item], `after ${added} adds`);
-    }
-    for (const neighbour of neighbours) {
-      await a.add(filter, neighbour);
-      await assertFound(a, filter, [neighbour], `after it was added beside the full counters of ${item}`);
-    }
-    await removeAll(a, filter, neighbours);
-    for (let removed = 1; removed < adds; removed++) {
-      await removeAll(a, filter, [item]);
-      const when = `after ${adds} adds and ${removed} removes, in a filter where other items came and went`;
-      await assertFound(a, filter, [item], when);
-    }
-  });
+async function othersAreStillForgotten(world: LabWorld<typeof Answer>): Promise<void> {
+  const { a, filter, members, others } = await fill(world, 1000, 3, 20);
+  for (let added = 0; added <= FULL; added++) await a.add(filter, others[0]);
+  for (const item of members) await a.remove(filter, item);
+  await mostGiveFalse((item) => a.mightContain(filter, item), members);
+}
 
+const counting = [membersAreFound, removesUndoAdds];
+
+export default lab<typeof Answer>(__dirname, (rule) => {
+  rule(
+    "what was added is found, in counters of 4 bits",
+    { id: "found", readme: [1, 2], points: 2 },
+    countsAreScattered,
+    on([turns], membersAreFound),
+    on([turns, coinciding, filling], countersFitTheString),
+  );
+  rule(
+    "a remove undoes one add and leaves other items alone",
+    { id: "remove", readme: 3, points: 3 },
+    on([turns], ...counting),
+    on([nearlyFull], ...counting),
+  );
+  rule(
+    "counters that coincide go back to 0",
+    { id: "coinciding", readme: 3, points: 1 },
+    on([coinciding], ...counting),
+  );
+  rule(
+    "removing an item that is not there changes nothing",
+    { id: "stranger", readme: 4, points: 3 },
+    on([strangers, filling], strangersChangeNothing),
+    on([strangers], membersAreFound),
+  );
+  rule(
+    "a full counter never causes a false negative",
+    { id: "full", readme: 5, points: 3 },
+    on([filling], ...counting),
+    othersAreStillForgotten,
+  );
   rule(
     "of two overlapping removes, one succeeds",
-    { points: 2, schedules: 20, random: 4, showTimeline: true },
-    async (world) => {
-      const [a, b] = world.instances(2);
-      const filter = anyFilter(world, 400, 2);
-      const [item] = anyItems(world, 1);
-      await a.add(filter, item);
-
-      const results = await world.together(a.remove(filter, item), world.eachOf([b, a]).remove(filter, item));
-
-      assert.ok(
-        results.includes(true) && results.includes(false),
-        `${item} was added once, and two removes gave ${results.map((each) => describeValue(each)).join(" and ")}.`,
-      );
-      await assertEmpty(world, filter);
-    },
+    { id: "two-removes", readme: 6, points: 2, showTimeline: true },
+    on([lastRemoves], ...counting),
   );
-
-  rule("adds that overlap with other calls are not lost", { points: 2 }, async (world) => {
-    const [a, b] = world.instances(2);
-    const filter = anyFilter(world, 400, 1);
-    const [item] = anyItems(world, 1);
-    const times = (count: number): string[] => Array(count).fill(item);
-    // The last case fills the counter while the remove is stalled.
-    const [before, stalled, change] = world.eachOf([
-      [1, "add", 1],
-      [1, "remove", -1],
-      [FULL - 1, "remove", -1],
-    ]);
-    await addAll(a, filter, times(before));
-
-    const call: Call = a[stalled](filter, item);
-    await world.partwayThrough(call);
-    await world.whileStalled(a, () => addAll(b, filter, times(2)));
-    await call;
-
-    await removeAll(b, filter, times(before + change + 1));
-    await assertFound(b, filter, [item], "with one more add than removes");
-  });
+  rule(
+    "adds that overlap with other calls are not lost",
+    { id: "overlap", readme: 6, points: 2 },
+    on([stalls], ...counting),
+    on([bursts], ...counting),
+  );
 });

@@ -1,5 +1,6 @@
 // Mistake: leaves the loop at a full counter, so the item's other counters are not raised.
-// Fails: a full counter never causes a false negative
+// Fails: full
+// Reason: {item} gave false on {on} at {at} ms, though its adds outnumbered its removes by {held}: a false negative.
 import { hash, type Env } from "cachelab";
 
 type Filter = { key: string; counters: number; hashes: number };

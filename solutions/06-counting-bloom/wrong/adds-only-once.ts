@@ -1,5 +1,6 @@
 // Mistake: skips an item that seems to be there already.
-// Fails: a remove undoes one add and leaves other items alone
+// Fails: remove
+// Reason: {item} gave false on {on} at {at} ms, though its adds outnumbered its removes by {held}: a false negative.
 import { hash, type Env } from "cachelab";
 
 type Filter = { key: string; counters: number; hashes: number };

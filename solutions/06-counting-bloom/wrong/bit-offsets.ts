@@ -1,5 +1,6 @@
 // Mistake: leaves out the #, so counters overlap.
-// Fails: what was added is found, in counters of 4 bits
+// Fails: found
+// Reason: With hashes {hashes}, {count} items should add about {raises} to the 4-bit counters. They added {sum}.
 import { hash, type Env } from "cachelab";
 
 type Filter = { key: string; counters: number; hashes: number };

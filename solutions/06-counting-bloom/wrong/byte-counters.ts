@@ -1,5 +1,6 @@
 // Mistake: spends a byte on each counter.
-// Fails: what was added is found, in counters of 4 bits
+// Fails: found
+// Reason: {counters} counters fit in {most} bytes, but the string has {bytes}.
 import { hash, type Env } from "cachelab";
 
 type Filter = { key: string; counters: number; hashes: number };

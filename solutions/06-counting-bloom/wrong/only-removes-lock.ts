@@ -1,5 +1,6 @@
 // Mistake: lets an add fill a counter between the read and the write of a remove.
-// Fails: adds that overlap with other calls are not lost
+// Fails: overlap
+// Reason: {item} gave false on {on} at {at} ms, though its adds outnumbered its removes by {held}: a false negative.
 import { hash, sleep, type Env } from "cachelab";
 
 type Filter = { key: string; counters: number; hashes: number };

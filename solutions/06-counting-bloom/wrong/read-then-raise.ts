@@ -1,5 +1,6 @@
 // Mistake: works out the new counts in the client.
-// Fails: adds that overlap with other calls are not lost
+// Fails: overlap
+// Reason: All that was added has been removed, but the counters above 0 are {counts}.
 import { hash, type Env } from "cachelab";
 
 type Filter = { key: string; counters: number; hashes: number };

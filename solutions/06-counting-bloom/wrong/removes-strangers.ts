@@ -1,5 +1,6 @@
 // Mistake: lowers whichever counters are above 0, even for an item that is not there.
-// Fails: removing an item that is not there changes nothing
+// Fails: stranger
+// Reason: {item} gave false, but removing it changed the counters.
 import { hash, type Env } from "cachelab";
 
 type Filter = { key: string; counters: number; hashes: number };

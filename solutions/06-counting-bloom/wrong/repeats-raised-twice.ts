@@ -1,5 +1,6 @@
 // Mistake: raises a repeated position twice, and lowers it once.
-// Fails: counters that coincide go back to 0
+// Fails: coinciding
+// Reason: All that was added has been removed, but the counters above 0 are {counts}.
 import { hash, type Env } from "cachelab";
 
 type Filter = { key: string; counters: number; hashes: number };

@@ -1,5 +1,6 @@
 // Mistake: spares a full counter only if the item's other counters are full too.
-// Fails: a full counter never causes a false negative
+// Fails: full
+// Reason: {item} gave false on {on} at {at} ms, though its adds outnumbered its removes by {held}: a false negative.
 import { hash, type Env } from "cachelab";
 
 type Filter = { key: string; counters: number; hashes: number };

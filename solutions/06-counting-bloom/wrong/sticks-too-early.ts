@@ -1,5 +1,6 @@
 // Mistake: takes 14 for a full counter.
-// Fails: a remove undoes one add and leaves other items alone
+// Fails: remove
+// Reason: All that was added has been removed, but the counters above 0 are {counts}.
 import { hash, type Env } from "cachelab";
 
 type Filter = { key: string; counters: number; hashes: number };

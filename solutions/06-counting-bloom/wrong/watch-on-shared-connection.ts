@@ -1,5 +1,6 @@
 // Mistake: uses WATCH on the shared connection, where one EXEC ends the watch of another call.
-// Fails: of two overlapping removes, one succeeds
+// Fails: two-removes
+// Reason: The adds of {item} number {adds} and its removes {removes}, of which {removed} gave true.
 import { hash, type Env } from "cachelab";
 
 type Filter = { key: string; counters: number; hashes: number };

@@ -34,11 +34,6 @@ export class Cache extends Scene<typeof Answer> {
     if (old === "no TTL") await redis.set(key, "old");
     await this.perform({ on: 0 }, (a) => a.setWithJitter(key, value, options));
   }
-
-  override async finish(): Promise<void> {
-    await super.finish();
-    await this.keys.complete();
-  }
 }
 
 const set = {

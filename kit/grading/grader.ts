@@ -6,7 +6,6 @@ import { compile, CompileError } from "../sandbox/compile";
 import type { LabFiles } from "../sandbox/lab-files";
 import { BuildStuck } from "../sandbox/patient-build";
 import type { Program } from "../sandbox/program";
-import { say } from "../services/sentence";
 import { printable } from "../services/text";
 import { UserError } from "../services/user-error";
 import { compileSpec } from "./compile-spec";
@@ -128,7 +127,7 @@ function compileOrExplain(files: LabFiles): Promise<Program | string | Verdict> 
   return compile(files).catch((error: unknown) => {
     if (error instanceof CompileError) return printable(error.message);
     if (error instanceof Unsupported) return notGraded("unsupported", error.reason);
-    if (error instanceof BuildStuck) return notGraded("kit", [say("{text}", { text: error.message })]);
+    if (error instanceof BuildStuck) return notGraded("kit", error.reason);
     throw error;
   });
 }

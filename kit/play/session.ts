@@ -76,7 +76,7 @@ export class Session {
       this.unsaved.delete(name);
     } catch (error) {
       this.unsaved.set(name, [...this.moves]);
-      this.notice = `Not saved: ${printable((error as Error).message)}. Mend ${file}, then press s.`;
+      this.notice = `Not saved: ${printable((error as Error).message).replace(/\.$/, "")}. Mend ${file}, then press s.`;
     }
   }
 

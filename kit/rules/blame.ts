@@ -10,7 +10,8 @@ import { Violation } from "./violation";
 /** Why the answer is at fault. Any other error is the kit's or the spec's, and is thrown on. */
 export function chargeFor(error: unknown): Sentence[] {
   if (error instanceof Violation || error instanceof Breakdown) return error.reason;
-  if (error instanceof LabError) return [say("The call rejected with {error}", { error: error.describe() })];
+  if (error instanceof LabError)
+    return [say('The call rejected with "{error}".', { error: error.text }), ...error.notes];
   if (!(error instanceof AssertionError)) throw error;
   // Node appends a diff of the two values to a spec's own sentence.
   return [say("{text}", { text: error.generatedMessage ? error.message : error.message.split("\n")[0] })];

@@ -8,7 +8,7 @@ export class Violation extends Explained {
 
   /** The timeline ends at `moment`. */
   constructor(
-    reason: Sentence,
+    reason: Sentence | Sentence[],
     readonly moment: number = Infinity,
   ) {
     super(reason);
@@ -25,7 +25,7 @@ const LONGEST_IN_FULL = 160;
 function shown(value: unknown): string | number {
   if (typeof value === "number")
     return Number.isFinite(value) ? Math.round(value * 1e6) / 1e6 : String(value);
-  if (value instanceof LabError) return value.describe();
+  if (value instanceof LabError) return `"${value.text}"`;
   if (!(value instanceof InFull)) return describeValue(value);
   const json = JSON.stringify(value.value, (_, each) => (typeof each === "bigint" ? `${each}n` : each));
   return String(json).slice(0, LONGEST_IN_FULL);
@@ -33,10 +33,9 @@ function shown(value: unknown): string | number {
 
 function violation(text: string, values: object = {}, moment?: number): Violation {
   const entries = Object.entries(values).filter(([name]) => text.includes(`{${name}}`));
-  return new Violation(
-    { text, values: Object.fromEntries(entries.map(([name, value]) => [name, shown(value)])) },
-    moment,
-  );
+  const sentence = { text, values: Object.fromEntries(entries.map(([name, value]) => [name, shown(value)])) };
+  const notes = entries.flatMap(([, value]) => (value instanceof LabError ? value.notes : []));
+  return new Violation([sentence, ...notes], moment);
 }
 
 /** Fails the rule unless `holds`. The text is whole sentences, and must be true of any code that gets it. */

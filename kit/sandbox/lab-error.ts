@@ -30,9 +30,4 @@ export class LabError extends Error {
       ...(this.site ? [say("The error came from {site}.", { site: this.site })] : []),
     ];
   }
-
-  describe(): string {
-    const hint = this.message === "stack overflow" ? " (endless recursion?)" : "";
-    return `${this.name}: ${this.message}${hint}${this.site ? ` (${this.site})` : ""}`;
-  }
 }

@@ -209,9 +209,10 @@ export const bursts = histories("bursts", Buckets, {
 export const stalls = histories("stalls", Buckets, {
   count: 12,
   schedules: 4,
-  setting: limits(few, oneOf(0.5, 0.02, 7), oneOf(2)),
+  setting: limits(few, oneOf(0.5, 0.02, 7, 0.07), oneOf(2)),
   phases: ({ capacity, perSecond }) => {
-    const ms = Math.min(Math.ceil((1000 * (capacity + 2)) / perSecond), 90_000);
+    // Long enough for the bucket to overflow, or too short for one token.
+    const ms = perSecond < 0.05 ? 20_000 : Math.ceil((1000 * (capacity + 2)) / perSecond);
     const stall = [act("take", { on: 0, pace: stalling(ms, 3) }), act("wait", oneOf(ms - 100, ms - 100, 0))];
     const others = act("take", { on: 1, times: oneOf(1, capacity), pace: overlapping });
     return [someOf(0, 1, take, drain), ...stall, others, settle, drain];

@@ -34,9 +34,9 @@ export class Services extends Scene<typeof Answer, Setting> {
   /** Calls fail until the breaker should open, and then one more is made. */
   async trip({ to = 0, ms = 1 }: { to?: number; ms?: number }): Promise<void> {
     for (let left = this.setting.windowSize + 1; left > 0; left--) {
-      const { state, breach } = new Model(this.breakers.get(to) ?? []);
+      const { state } = new Model(this.breakers.get(to) ?? []);
       await this.call({ to, fails: true, ms });
-      if (state !== "closed" || breach) return;
+      if (state !== "closed") return;
     }
   }
 
@@ -106,12 +106,14 @@ export const cycle = histories("cycle", Services, {
   phases: () => [trip, act("probe", { fails: false, ms: 100, lateMs: 50 }), call, settle, call],
 });
 
+/** Every odd value counts as a success, and every odd error as a failure. */
 export const results = histories("results", Services, {
   count: 2,
-  setting: { ...plain, windowSize: 150, minimumCalls: 150, failureRatio: 1, timeoutMs: 60_000 },
+  setting: { ...plain, windowSize: 1, minimumCalls: 1, timeoutMs: 60_000 },
   phases: () => [
-    ...ODD_VALUES.map((_, each) => act("start", { fails: false, ms: magnitude(0, 59_000), odd: each })),
-    ...ODD_ERRORS.map((_, each) => act("start", { fails: true, ms: magnitude(0, 59_000), odd: each })),
+    ...ODD_VALUES.map((_, each) => act("call", { fails: false, ms: magnitude(0, 6000), odd: each })),
+    act("call", { fails: false, ms: 59_000 }),
+    ...ODD_ERRORS.flatMap((_, each) => [act("probe", { fails: true, ms, odd: each, lateMs }), settle, call]),
   ],
 });
 
@@ -175,15 +177,12 @@ export const timeouts = histories("timeouts", Services, {
 
 /** Slow calls, which end or time out while the breaker is open, half-open, closed again or a whole cycle on. */
 export const stragglers = histories("stragglers", Services, {
-  count: 16,
+  count: 10,
   setting: { ...plain, timeoutMs: oneOf(5000, 5000, 450, 750) },
   phases: () => {
-    const slow = act("start", { fails, ms: oneOf(150, 450, 750, 750, 1300, 1600), times: oneOf(1, 3) });
+    const slow = [150, 450, 750, 1300, 1600].map((each) => someOf(0, 2, act("start", { fails, ms: each })));
     const probe = act("probe", { fails: weighted([5, false], [1, true]), ms: 290, lateMs: MARGIN_MS });
-    return [
-      ...inRounds(2, [someOf(1, 2, slow), trip, probe, act("wait", 250), call, act("wait", 300)]),
-      trip,
-    ];
+    return [...inRounds(2, [...slow, trip, probe, act("wait", 250), call, act("wait", 300)]), trip];
   },
 });
 

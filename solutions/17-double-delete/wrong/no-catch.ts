@@ -1,6 +1,6 @@
 // Mistake: lets a failed second delete become an unhandled rejection.
 // Fails: failed-delete
-// Reason: {text}
+// Reason: An unhandled rejection would crash Node: "{error}".
 import type { Changes, Env } from "cachelab";
 
 export interface DoubleDeleteOptions {

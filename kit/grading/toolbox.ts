@@ -34,3 +34,4 @@ export * from "../contracts/spans";
 export * from "../contracts/key-changes";
 export * from "../contracts/rounds";
 export * from "../contracts/long-histories";
+export * from "../contracts/single-actions";

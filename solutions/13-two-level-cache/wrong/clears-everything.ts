@@ -1,5 +1,6 @@
 // Mistake: empties memory at every update.
-// Fails: an update reaches every instance, and leaves other rows alone
+// Fails: update
+// Reason: The read of product {id} on {on} at {at} ms was not served from memory, though {on} had fetched the row and no rule had removed it. localMs is {localMs}, and maxEntries is {maxEntries}.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface LocalOptions {

@@ -1,5 +1,6 @@
 // Mistake: throws its copies away just when Redis is gone.
-// Fails: reads go on while Redis is down
+// Fails: outage
+// Reason: The read of product {id} on {on} at {at} ms was not served from memory, though {on} had fetched the row and no rule had removed it. localMs is {localMs}, and maxEntries is {maxEntries}.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface LocalOptions {

@@ -1,5 +1,6 @@
 // Mistake: counts the entry's TTL from the reply, which may have been slow.
-// Fails: a slow read does not stretch the Redis entry's time
+// Fails: copy-ends
+// Reason: The read on {on} at {at} ms gave a copy of a Redis entry that was due to expire at {dueAt} ms.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface LocalOptions {

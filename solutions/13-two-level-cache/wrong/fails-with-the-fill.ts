@@ -1,5 +1,6 @@
 // Mistake: rejects a read because the row could not be stored.
-// Fails: reads go on while Redis is down
+// Fails: outage
+// Reason: The read on {on} at {at} ms rejected, though the database was working: {error}
 import type { Changes, Env, Product } from "cachelab";
 
 export interface LocalOptions {

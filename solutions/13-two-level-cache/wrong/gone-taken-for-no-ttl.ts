@@ -1,5 +1,6 @@
 // Mistake: takes a PTTL of -2, which means that the entry has just expired, for "no TTL".
-// Fails: a slow read does not stretch the Redis entry's time
+// Fails: copy-ends
+// Reason: The read on {on} at {at} ms gave a copy of a Redis entry that was due to expire at {dueAt} ms.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface LocalOptions {

@@ -1,5 +1,6 @@
 // Mistake: stores a row that was invalidated on its way.
-// Fails: a reply that a message overtook is not kept
+// Fails: read-in-update
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface LocalOptions {

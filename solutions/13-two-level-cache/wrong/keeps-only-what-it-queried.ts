@@ -1,5 +1,6 @@
 // Mistake: keeps no copy of a row that came from Redis.
-// Fails: a read tries memory, then Redis, then the database
+// Fails: kept
+// Reason: The read of product {id} on {on} at {at} ms was not served from memory, though {on} had fetched the row and no rule had removed it. localMs is {localMs}, and maxEntries is {maxEntries}.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface LocalOptions {

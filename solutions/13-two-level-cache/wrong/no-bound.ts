@@ -1,5 +1,6 @@
 // Mistake: lets memory grow with the catalogue.
-// Fails: memory keeps the maxEntries rows read most recently
+// Fails: room
+// Reason: At {at} ms {on} served {count} different rows from memory, though maxEntries is {maxEntries}.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface LocalOptions {

@@ -1,5 +1,6 @@
 // Mistake: serves a copy of any age while Redis is down.
-// Fails: reads go on while Redis is down
+// Fails: copy-ends
+// Reason: The read on {on} at {at} ms gave a row that {on} last fetched at {gotAt} ms, though localMs is {localMs}.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface LocalOptions {

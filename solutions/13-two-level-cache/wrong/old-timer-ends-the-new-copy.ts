@@ -1,5 +1,6 @@
 // Mistake: never cancels a copy's timer, which then removes the next copy of that row.
-// Fails: memory keeps the maxEntries rows read most recently
+// Fails: room
+// Reason: The read of product {id} on {on} at {at} ms was not served from memory, though {on} had fetched the row and no rule had removed it. localMs is {localMs}, and maxEntries is {maxEntries}.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface LocalOptions {

@@ -1,5 +1,6 @@
 // Mistake: gives a copy the whole of localMs, though its Redis entry is about to expire.
-// Fails: a copy ends after localMs, or sooner with its Redis entry
+// Fails: copy-ends
+// Reason: The read on {on} at {at} ms gave a copy of a Redis entry that was due to expire at {dueAt} ms.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface LocalOptions {

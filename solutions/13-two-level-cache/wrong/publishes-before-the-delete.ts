@@ -1,5 +1,6 @@
 // Mistake: tells the others while Redis still has the old row.
-// Fails: a read in the middle of an update leaves no old copy
+// Fails: read-in-update
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface LocalOptions {

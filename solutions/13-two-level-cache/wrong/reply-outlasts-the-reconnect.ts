@@ -1,5 +1,6 @@
 // Mistake: clears the copies after a dropped connection, but not the fetches under way.
-// Fails: no old copy outlasts a dropped connection
+// Fails: reconnect
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface LocalOptions {

@@ -1,5 +1,6 @@
 // Mistake: every hit starts the 600 s again, so a popular row is never loaded afresh.
-// Fails: a read tries memory, then Redis, then the database
+// Fails: levels
+// Reason: The hit on {on} at {at} ms extended the life of {key}, so a popular row might never be loaded again.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface LocalOptions {

@@ -1,5 +1,6 @@
 // Mistake: keeps its copies after a time in which it could hear nothing.
-// Fails: no old copy outlasts a dropped connection
+// Fails: reconnect
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface LocalOptions {

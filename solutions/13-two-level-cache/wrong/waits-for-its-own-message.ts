@@ -1,5 +1,6 @@
 // Mistake: leaves its own copy to the broadcast.
-// Fails: an update reaches every instance, and leaves other rows alone
+// Fails: update
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface LocalOptions {

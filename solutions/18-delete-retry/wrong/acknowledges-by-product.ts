@@ -1,5 +1,6 @@
 // Mistake: acknowledges all of a product's entries, even those newer than the delete.
-// Fails: a write that commits during a pass gets its own delete
+// Fails: relay-crash
+// Reason: A write committed at {at} ms. From {from} ms Redis and the database worked and a relay was running, but {seconds} s later {key} had not been deleted.
 import { sleep, type Changes, type Env, type OutboxEntry } from "cachelab";
 
 export interface RelayOptions {

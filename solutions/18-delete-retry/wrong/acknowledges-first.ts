@@ -1,5 +1,6 @@
 // Mistake: acknowledges before the delete.
-// Fails: a relay's crash loses no delete
+// Fails: relay-crash
+// Reason: A write committed at {at} ms. From {from} ms Redis and the database worked and a relay was running, but {seconds} s later {key} had not been deleted.
 import { sleep, type Changes, type Env, type OutboxEntry } from "cachelab";
 
 export interface RelayOptions {

@@ -1,5 +1,6 @@
 // Mistake: passes product ids where entry ids belong.
-// Fails: a backlog is deleted and acknowledged within 5 s
+// Fails: backlog
+// Reason: A write committed at {at} ms. From {from} ms Redis and the database worked and a relay was running, but {seconds} s later {key} had not been deleted.
 import { sleep, type Changes, type Env, type OutboxEntry } from "cachelab";
 
 export interface RelayOptions {

@@ -1,5 +1,6 @@
 // Mistake: alerts on the first failure.
-// Fails: each long outage raises one alert, and a short one none
+// Fails: alert
+// Reason: The relay raised an alert at {at} ms, after {ms} ms of failures, though alertAfterMs is {alertAfterMs}.
 import { sleep, type Changes, type Env, type OutboxEntry } from "cachelab";
 
 export interface RelayOptions {

@@ -1,5 +1,6 @@
 // Mistake: alerts again on every failed try.
-// Fails: each long outage raises one alert, and a short one none
+// Fails: alert
+// Reason: The relay raised {count} alerts for the trouble that began at {from} ms.
 import { sleep, type Changes, type Env, type OutboxEntry } from "cachelab";
 
 export interface RelayOptions {

@@ -1,5 +1,6 @@
 // Mistake: doubles its pause without a limit, and sleeps through the recovery.
-// Fails: the relay outlasts outages and failed queries
+// Fails: outage
+// Reason: A write committed at {at} ms. From {from} ms Redis and the database worked and a relay was running, but {seconds} s later {key} had not been deleted.
 import { sleep, type Changes, type Env, type OutboxEntry } from "cachelab";
 
 export interface RelayOptions {

@@ -1,5 +1,6 @@
 // Mistake: retries inside the request until Redis is back.
-// Fails: a committed update resolves although the clean-up fails
+// Fails: resolves
+// Reason: updateProduct on {on} at {at} ms kept its caller waiting for {ms} ms after the commit. The limit is 200 ms.
 import { sleep, type Changes, type Env, type OutboxEntry } from "cachelab";
 
 export interface RelayOptions {

@@ -1,5 +1,6 @@
 // Mistake: deletes before the write, so a reader can put the old row back.
-// Fails: an update writes the row and deletes the entry, or rejects
+// Fails: update
+// Reason: updateProduct on {on} at {at} ms resolved with no delete of {key} since its write, though Redis was working.
 import { sleep, type Changes, type Env, type OutboxEntry } from "cachelab";
 
 export interface RelayOptions {

@@ -1,5 +1,6 @@
 // Mistake: stops trying once it has raised the alert.
-// Fails: each long outage raises one alert, and a short one none
+// Fails: outage
+// Reason: A write committed at {at} ms. From {from} ms Redis and the database worked and a relay was running, but {seconds} s later {key} had not been deleted.
 import { sleep, type Changes, type Env, type OutboxEntry } from "cachelab";
 
 export interface RelayOptions {

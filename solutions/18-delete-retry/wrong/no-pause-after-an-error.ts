@@ -1,5 +1,6 @@
 // Mistake: retries at once while Redis is down.
-// Fails: the relay pauses between tries
+// Fails: pace
+// Reason: With at most one entry in the outbox, the relay took {count} steps in the {ms} ms from {from} ms. It may average {perSecond} a second.
 import { sleep, type Changes, type Env, type OutboxEntry } from "cachelab";
 
 export interface RelayOptions {

@@ -1,5 +1,6 @@
 // Mistake: does not forget an outage when it is over.
-// Fails: each long outage raises one alert, and a short one none
+// Fails: alert
+// Reason: From {from} ms Redis was down and a delete was owed, but by {to} ms the relay had raised no alert. alertAfterMs is {alertAfterMs}.
 import { sleep, type Changes, type Env, type OutboxEntry } from "cachelab";
 
 export interface RelayOptions {

@@ -1,5 +1,6 @@
 // Mistake: lets a failed readOutbox end the loop.
-// Fails: the relay outlasts outages and failed queries
+// Fails: outage
+// Reason: runRelay rejected, and {key} was not deleted after a write: {error}
 import { sleep, type Changes, type Env, type OutboxEntry } from "cachelab";
 
 export interface RelayOptions {

@@ -1,5 +1,6 @@
 // Mistake: tells the caller that a committed write failed.
-// Fails: a committed update resolves although the clean-up fails
+// Fails: resolves
+// Reason: updateProduct on {on} at {at} ms rejected, though its write had committed: {error}
 import { sleep, type Changes, type Env, type OutboxEntry } from "cachelab";
 
 export interface RelayOptions {

@@ -1,5 +1,6 @@
 // Mistake: keeps the debt in a timer, which dies with the process.
-// Fails: a writer's crash loses no delete
+// Fails: writer-crash
+// Reason: A write committed at {at} ms. From {from} ms Redis and the database worked and a relay was running, but {seconds} s later {key} had not been deleted.
 import { sleep, type Changes, type Env, type OutboxEntry } from "cachelab";
 
 export interface RelayOptions {

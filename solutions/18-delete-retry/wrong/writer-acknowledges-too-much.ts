@@ -1,5 +1,6 @@
 // Mistake: after its delete, the writer acknowledges every entry of the product, a later write's included.
-// Fails: an update acknowledges no entry that is still owed
+// Fails: writer-crash
+// Reason: A write committed at {at} ms. From {from} ms Redis and the database worked and a relay was running, but {seconds} s later {key} had not been deleted.
 import { sleep, type Changes, type Env, type OutboxEntry } from "cachelab";
 
 export interface RelayOptions {

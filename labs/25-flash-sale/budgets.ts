@@ -1,34 +1,19 @@
-import {
-  assert,
-  describeValue,
-  overTime,
-  percentile,
-  type Call,
-  type Chart,
-  type Query,
-} from "cachelab/spec";
-import type { Read, Sale, World } from "./sale";
-import { shareOfBudget, STALE_MS, type History, type Staleness } from "./staleness";
+import { must, overTime, percentile, resolved, type Call, type Chart, type Query } from "cachelab/spec";
+import { answersAreRight, rowsAreFresh } from "./promises";
+import type { Sale } from "./sale";
+import { STALE_MS, stalenessOfReads, stalest } from "./staleness";
 
 const QUERIES_PER_SECOND = 60;
 const P99_MS = 250;
 const AVAILABLE_PERCENT = 99;
 const BUCKET_MS = 250;
 const TIME_AXIS = "time since the doors opened (s)";
-const ALLOWED_QUERIES = [
-  "getProduct",
-  "getProducts",
-  "listProductIds",
-  "updateProduct",
-  "getStock",
-  "takeStock",
-];
 
 /** How one budget went. */
 interface Measure {
   figure: string;
-  /** Set if the budget was broken. */
-  complaint: string | false;
+  /** Throws if the budget was broken. */
+  check(): void;
   title: string;
   unit: string;
   budget: number;
@@ -53,9 +38,12 @@ function load(queries: readonly Query[], openedAt: number): Measure {
   const peak = lastSecond.reduce((a, b) => (b.count > a.count ? b : a), { time: 0, count: 0 });
   return {
     figure: `peak load ${peak.count}/s`,
-    complaint:
-      peak.count > QUERIES_PER_SECOND &&
-      `The database got ${peak.count} queries in the second up to ${seconds(peak.time - openedAt)}; the budget is ${QUERIES_PER_SECOND}.`,
+    check: () =>
+      must(
+        peak.count <= QUERIES_PER_SECOND,
+        "The database got {count} queries in the second up to {seconds} s after the doors opened. The budget is 60.",
+        { count: peak.count, seconds: (peak.time - openedAt) / 1000 },
+      ),
     title: "Database load",
     unit: "queries in the last second",
     budget: QUERIES_PER_SECOND,
@@ -78,7 +66,7 @@ function latency(requests: Call[]): Measure {
   const p99 = p99Of(requests);
   return {
     figure: `p99 ${p99} ms`,
-    complaint: p99 > P99_MS && `The p99 latency was ${p99} ms; the budget is ${P99_MS}.`,
+    check: () => must(p99 <= P99_MS, "The p99 latency was {p99} ms. The budget is 250.", { p99 }),
     title: "Latency",
     unit: "p99 (ms)",
     budget: P99_MS,
@@ -93,9 +81,12 @@ function availability(requests: Call[]): Measure {
   const failed = requests.find(({ state }) => state !== "resolved");
   return {
     figure: `${percent}% answered`,
-    complaint:
-      percent < AVAILABLE_PERCENT &&
-      `Only ${percent}% of requests were answered; the budget is ${AVAILABLE_PERCENT}%. The first to fail said "${failed?.error?.message}".`,
+    check: () =>
+      must(
+        percent >= AVAILABLE_PERCENT,
+        "Only {percent}% of requests were answered, and the budget is 99%. The first to fail said: {error}",
+        { percent, error: failed?.error },
+      ),
     title: "Availability",
     unit: "answered (%)",
     budget: AVAILABLE_PERCENT,
@@ -103,18 +94,13 @@ function availability(requests: Call[]): Measure {
   };
 }
 
-function staleness(reads: Staleness[]): Measure {
-  const worst = reads.reduce<Staleness | undefined>(
-    (a, b) => (a && shareOfBudget(a) >= shareOfBudget(b) ? a : b),
-    undefined,
-  );
+function staleness(sale: Sale): Measure {
+  const reads = stalenessOfReads(sale);
+  const worst = stalest(reads);
   const budgetMs = STALE_MS[worst?.by ?? "import"];
   return {
     figure: `stale for ${seconds(worst?.ms ?? 0)} of ${seconds(budgetMs)}`,
-    complaint:
-      worst !== undefined &&
-      worst.ms > budgetMs &&
-      `${worst.call.instance} gave the old row of product ${worst.id} ${worst.ms} ms after an ${worst.by}; the budget is ${budgetMs}.`,
+    check: () => rowsAreFresh(sale),
     title: "Staleness",
     unit: "oldest answer (s)",
     budget: budgetMs / 1000,
@@ -138,44 +124,39 @@ function chartOf({ title, unit, budget, valueAt }: Measure, fromMs: number, toMs
 }
 
 /** With a chart, since a timeline of a whole scene would bury the read that matters. */
-function assertNoneWrong(world: World, wrong: Read[], openedAt: number): void {
-  if (wrong.length === 0) return;
-  const times = wrong.map(({ call }) => call.startedAt - openedAt);
+function plotWrongAnswers(sale: Sale): void {
+  const { world, rows, openedAt } = sale;
+  const times = resolved(sale.callsOf("getProduct"))
+    .filter(({ args, value, ended }) => !rows.matching(args[0] as number, value, ended))
+    .map(({ startedAt }) => startedAt - openedAt);
+  if (times.length === 0) return;
   const points = overTime(times, { bucketMs: BUCKET_MS, toMs: world.now - openedAt + BUCKET_MS });
-  world.plot({
-    kind: "line",
-    title: "Wrong answers",
-    x: TIME_AXIS,
-    y: "per second",
-    series: [{ name: "your shop", points }],
-  });
-  const [{ id, call }] = wrong;
-  assert.fail(
-    `At ${seconds(times[0])}, a read of product ${id} on ${call.instance} gave ${describeValue(call.value)}, not ${describeValue(world.db.row(id))}.`,
-  );
+  const series = [{ name: "your shop", points }];
+  world.plot({ kind: "line", title: "Wrong answers", x: TIME_AXIS, y: "per second", series });
 }
 
-/** Reports the four figures of a scene that has ended, and fails if any is over its budget. */
-export function assertBudgets(world: World, sale: Sale, history: History, { plotAll = false } = {}): void {
-  const forbidden = world.db.log.find(({ name }) => !ALLOWED_QUERIES.includes(name));
-  assert.ok(!forbidden, `db.${forbidden?.name} is not one of this lab's queries.`);
-  const answered = sale.reads.filter(({ call }) => call.state === "resolved");
-  const ages = answered.map((read) => history.stalenessOf(read));
-  assertNoneWrong(
-    world,
-    answered.filter((_, index) => !ages[index]),
-    sale.openedAt,
-  );
-  const measures = [
-    load(world.db.log.slice(sale.queriesBeforeOpening), sale.openedAt),
-    latency(sale.requests),
-    availability(sale.requests),
-    staleness(ages as Staleness[]),
-  ];
+function isBroken({ check }: Measure): boolean {
+  try {
+    check();
+    return false;
+  } catch {
+    return true;
+  }
+}
 
+/** Reports the four figures of a scene that has ended, plots those over their budgets, and fails on the first. */
+export function keepsBudgets(sale: Sale, { plotAll = false } = {}): void {
+  const { world, requests, openedAt } = sale;
+  plotWrongAnswers(sale);
+  answersAreRight(sale);
+  const measures = [
+    load(world.db.log.slice(sale.queriesBeforeOpening), openedAt),
+    latency(requests),
+    availability(requests),
+    staleness(sale),
+  ];
   world.report(measures.map(({ figure }) => figure).join(", "));
-  const broken = measures.filter(({ complaint }) => complaint);
-  const lastAskedAt = sale.requests.at(-1)!.startedAt;
-  for (const measure of plotAll ? measures : broken) world.plot(chartOf(measure, sale.openedAt, lastAskedAt));
-  assert.ok(broken.length === 0, broken.map(({ complaint }) => complaint).join(" "));
+  for (const measure of plotAll ? measures : measures.filter(isBroken))
+    world.plot(chartOf(measure, openedAt, requests.at(-1)!.startedAt));
+  for (const { check } of measures) check();
 }

@@ -1,60 +1,36 @@
-import { isRow, type Product } from "cachelab/spec";
-import type { Read, World } from "./sale";
+import { resolved, within, type Call } from "cachelab/spec";
+import type { Sale } from "./sale";
 
 export const STALE_MS = { update: 2000, import: 10_000 };
 
-interface Write {
-  before: Product;
-  at: number;
+export interface Staleness {
+  call: Call;
+  ms: number;
+  /** What replaced the row: of all the later writes, the one whose budget the read used most. */
   by: keyof typeof STALE_MS;
 }
 
-export interface Staleness extends Read {
-  ms: number;
-  /** What replaced the row, of all the later writes the one whose budget the read used most. */
-  by: Write["by"];
-}
+const shareOfBudget = ({ ms, by }: Staleness): number => ms / STALE_MS[by];
 
-export const shareOfBudget = ({ ms, by }: Staleness): number => ms / STALE_MS[by];
+export const stalest = (ages: Staleness[]): Staleness | undefined =>
+  ages.reduce<Staleness | undefined>(
+    (a, b) => (a && shareOfBudget(a) >= shareOfBudget(b) ? a : b),
+    undefined,
+  );
 
-/** Every row that each product has had, so that an answer can be told from a wrong one, and dated. */
-export class History {
-  private readonly writes = new Map<number, Write[]>();
-
-  constructor(private readonly world: World) {}
-
-  /** Changes the rows straight in the database. */
-  import(ids: number[]): void {
-    for (const id of ids) {
-      const before = this.world.db.row(id)!;
-      this.world.db.direct.updateProduct(id, { price: before.price + 1 });
-      this.add({ before, at: this.world.now, by: "import" });
-    }
-  }
-
-  /** Notes that an update has just resolved, having replaced this row. */
-  updated(before: Product): void {
-    this.add({ before, at: this.world.now, by: "update" });
-  }
-
-  /** Undefined if the read's answer was never true. */
-  stalenessOf(read: Read): Staleness | undefined {
-    const { id, call } = read;
-    const current = this.world.db.row(id);
-    const fresh: Staleness = { ...read, ms: 0, by: "import" };
-    if (current ? isRow(call.value, current) : call.value === null) return fresh;
-
-    const writes = this.writes.get(id) ?? [];
-    const replacedBy = writes.findIndex(({ before }) => isRow(call.value, before));
-    if (replacedBy < 0) return undefined;
-    return writes
-      .slice(replacedBy)
-      .map(({ at, by }) => ({ ...read, ms: call.startedAt - at, by }))
-      .reduce((worst, each) => (shareOfBudget(each) > shareOfBudget(worst) ? each : worst), fresh);
-  }
-
-  private add(write: Write): void {
-    const { id } = write.before;
-    this.writes.set(id, [...(this.writes.get(id) ?? []), write]);
-  }
+/** How long the row of each answered read had been out of date. An update counts from when it resolved. */
+export function stalenessOfReads(sale: Sale): Staleness[] {
+  const updates = resolved(sale.callsOf("updateProduct"));
+  return resolved(sale.callsOf("getProduct")).map((call) => {
+    const id = call.args[0] as number;
+    const given = sale.rows.matching(id, call.value, call.ended);
+    const later = sale.rows.of(id).filter(({ began }) => given && began > given.began);
+    const ages = later.map(({ commit, began, startedAt }): Staleness => {
+      const update = updates.findLast(
+        (each) => each.args[0] === id && each.instance === commit!.instance && within(began, each),
+      );
+      return { call, ms: call.startedAt - (update?.endedAt ?? startedAt), by: update ? "update" : "import" };
+    });
+    return stalest([{ call, ms: 0, by: "import" }, ...ages])!;
+  });
 }

@@ -1,5 +1,6 @@
 // Mistake: takes a lost set of ids to mean that no product exists.
-// Fails: the worst hour: Redis hangs under attack, and comes back empty
+// Fails: worst-hour
+// Reason: The read of product {id} on {on} at {at} ms gave {given}, and the database has {row}.
 import type { Changes, Env, Product } from "cachelab";
 
 const SHORTEST_TTL_MS = 3000;

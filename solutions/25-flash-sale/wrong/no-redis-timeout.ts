@@ -1,5 +1,6 @@
 // Mistake: waits for a Redis that hangs.
-// Fails: the worst hour: Redis hangs under attack, and comes back empty
+// Fails: worst-hour
+// Reason: The p99 latency was {p99} ms. The budget is 250.
 import type { Changes, Env, Product } from "cachelab";
 
 const SHORTEST_TTL_MS = 3000;

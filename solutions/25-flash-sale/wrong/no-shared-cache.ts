@@ -1,5 +1,6 @@
 // Mistake: never reads Redis, so each instance loads every row for itself.
-// Fails: the long queue: the whole sale is read while its entries expire
+// Fails: long-queue
+// Reason: The database got {count} queries in the second up to {seconds} s after the doors opened. The budget is 60.
 import type { Changes, Env, Product } from "cachelab";
 
 const SHORTEST_TTL_MS = 3000;

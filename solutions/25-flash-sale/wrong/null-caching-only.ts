@@ -1,5 +1,6 @@
 // Mistake: remembers absent ids instead of knowing the real ones, which is no help when none repeats.
-// Fails: the attack: absent ids, never the same twice
+// Fails: attack
+// Reason: Only {percent}% of requests were answered, and the budget is 99%. The first to fail said: {error}
 import type { Changes, Env, Product } from "cachelab";
 
 const SHORTEST_TTL_MS = 3000;

@@ -1,5 +1,6 @@
 // Mistake: lets a slow read put the old price back.
-// Fails: the price cut overtakes a slow read
+// Fails: price-cut
+// Reason: At {at} ms {on} gave an old row of product {id}, {ms} ms after an update had replaced it. The budget is 2,000.
 import type { Changes, Env, Product } from "cachelab";
 
 const SHORTEST_TTL_MS = 3000;

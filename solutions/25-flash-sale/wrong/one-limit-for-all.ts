@@ -1,5 +1,6 @@
 // Mistake: makes the sale compete with the bots for tokens.
-// Fails: the worst hour: Redis hangs under attack, and comes back empty
+// Fails: worst-hour
+// Reason: Only {percent}% of requests were answered, and the budget is 99%. The first to fail said: {error}
 import type { Changes, Env, Product } from "cachelab";
 
 const SHORTEST_TTL_MS = 3000;

@@ -1,5 +1,6 @@
 // Mistake: stops selling everything once one product has sold out.
-// Fails: the last units are sold, and no more
+// Fails: last-units
+// Reason: Once product {id} had sold out, a buyer of product {inStockId} did not get one of its {units} units.
 import type { Changes, Env, Product } from "cachelab";
 
 const SHORTEST_TTL_MS = 3000;

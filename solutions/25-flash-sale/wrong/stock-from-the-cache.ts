@@ -1,5 +1,6 @@
 // Mistake: says yes on the word of a cached count.
-// Fails: the last units are sold, and no more
+// Fails: last-units
+// Reason: Of the buys of product {id}, {sold} gave true, but its stock fell by {taken}, from {units}.
 import type { Changes, Env, Product } from "cachelab";
 
 const SHORTEST_TTL_MS = 3000;

@@ -1,5 +1,6 @@
 // Mistake: gives the warm-up short TTLs, but later fills ten minutes.
-// Fails: a quiet day: imports show in time
+// Fails: quiet-day
+// Reason: At {at} ms {on} gave an old row of product {id}, {ms} ms after the row had changed. The budget is 10,000.
 import type { Changes, Env, Product } from "cachelab";
 
 const SHORTEST_TTL_MS = 3000;

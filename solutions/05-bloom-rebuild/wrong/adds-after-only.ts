@@ -1,5 +1,6 @@
 // Mistake: sets the bits only after the insert, so a crash loses them.
-// Fails: a row whose creator crashed is not refused
+// Fails: crashed-creator
+// Reason: Product {id} exists, but mightExist on {on} at {at} ms refused it.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

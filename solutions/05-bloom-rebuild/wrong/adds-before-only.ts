@@ -1,5 +1,6 @@
 // Mistake: sets the bits only before the insert, so a rebuild in between drops them.
-// Fails: a create and a rebuild may stall each other at any step
+// Fails: interleaved
+// Reason: Product {id} exists, but mightExist on {on} at {at} ms refused it.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

@@ -1,5 +1,6 @@
 // Mistake: scans again after the swap, and refuses new products until then.
-// Fails: a product created during a rebuild is never refused
+// Fails: interleaved
+// Reason: Product {id} exists, but mightExist on {on} at {at} ms refused it.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

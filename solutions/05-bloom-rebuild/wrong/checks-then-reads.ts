@@ -1,5 +1,6 @@
 // Mistake: checks that the bitmap is there, and reads it in a later step.
-// Fails: a read that stalls refuses no product
+// Fails: stalled-read
+// Reason: Product {id} exists, but mightExist on {on} at {at} ms refused it.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

@@ -1,5 +1,6 @@
 // Mistake: throws the filter away on every create.
-// Fails: a product created during a rebuild is never refused
+// Fails: old-filter
+// Reason: A rebuild had resolved and Redis had lost nothing since, but {on} refused none of {asked} ids that have no row.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

@@ -1,5 +1,6 @@
 // Mistake: deletes the live filter first, so nothing is refused during a rebuild.
-// Fails: the old filter keeps working during a rebuild
+// Fails: old-filter
+// Reason: A rebuild had resolved and Redis had lost nothing since, but {on} refused none of {asked} ids that have no row.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

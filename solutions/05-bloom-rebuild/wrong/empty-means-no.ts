@@ -1,5 +1,6 @@
 // Mistake: takes a missing bitmap for an empty shop, and refuses everyone.
-// Fails: with no filter, or no Redis, every id may exist
+// Fails: no-filter
+// Reason: There was no filter yet, or Redis was down, but mightExist on {on} at {at} ms refused {id}.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

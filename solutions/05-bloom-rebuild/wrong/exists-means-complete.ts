@@ -1,5 +1,6 @@
 // Mistake: trusts any bitmap, even one that a create has just brought into being.
-// Fails: losing the filter refuses no product
+// Fails: loss
+// Reason: Product {id} exists, but mightExist on {on} at {at} ms refused it.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

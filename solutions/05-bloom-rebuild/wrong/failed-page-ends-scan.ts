@@ -1,5 +1,6 @@
 // Mistake: takes a failed query for the end of the table.
-// Fails: a broken rebuild harms neither the old filter nor the next
+// Fails: broken-rebuild
+// Reason: A query failed, but the rebuild on {on} at {at} ms resolved.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

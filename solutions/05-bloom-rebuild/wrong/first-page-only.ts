@@ -1,5 +1,6 @@
 // Mistake: stops after the first page.
-// Fails: a rebuild lets every product through and refuses most other ids
+// Fails: rebuild
+// Reason: Product {id} exists, but mightExist on {on} at {at} ms refused it.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

@@ -1,5 +1,6 @@
 // Mistake: trusts a flag that can outlive the bitmap.
-// Fails: losing the filter refuses no product
+// Fails: loss
+// Reason: Product {id} exists, but mightExist on {on} at {at} ms refused it.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

@@ -1,5 +1,6 @@
 // Mistake: builds on top of what a broken rebuild left.
-// Fails: a broken rebuild harms neither the old filter nor the next
+// Fails: broken-rebuild
+// Reason: Only {refused} of {asked} products that were deleted before the last rebuild were refused.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

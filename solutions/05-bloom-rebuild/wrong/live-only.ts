@@ -1,5 +1,6 @@
 // Mistake: adds a new product to the live filter alone, which the swap throws away.
-// Fails: a product created during a rebuild is never refused
+// Fails: created-in-rebuild
+// Reason: Product {id} exists, but mightExist on {on} at {at} ms refused it.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

@@ -1,5 +1,6 @@
 // Mistake: writes the two bitmaps in two steps, and the swap falls between them.
-// Fails: a create and a rebuild may stall each other at any step
+// Fails: interleaved
+// Reason: Product {id} exists, but mightExist on {on} at {at} ms refused it.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

@@ -1,5 +1,6 @@
 // Mistake: merges the new bitmap into the old, so deleted products stay.
-// Fails: a rebuild lets every product through and refuses most other ids
+// Fails: rebuild
+// Reason: Only {refused} of {asked} products that were deleted before the last rebuild were refused.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

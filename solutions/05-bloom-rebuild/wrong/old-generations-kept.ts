@@ -1,5 +1,6 @@
 // Mistake: never deletes the bitmap that it replaces.
-// Fails: a rebuild lets every product through and refuses most other ids
+// Fails: rebuild
+// Reason: A rebuild left {bytes} bytes in Redis. The limit is {most}.
 import { randomUUID } from "node:crypto";
 import { hash, type Env, type NewProduct } from "cachelab";
 

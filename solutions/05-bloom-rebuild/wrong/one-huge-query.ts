@@ -1,5 +1,6 @@
 // Mistake: reads the whole table with one query.
-// Fails: a rebuild lets every product through and refuses most other ids
+// Fails: rebuild
+// Reason: One query read {longest} ids. Read the table in pages.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

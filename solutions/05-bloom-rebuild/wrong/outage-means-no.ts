@@ -1,5 +1,6 @@
 // Mistake: refuses every id while Redis is down.
-// Fails: with no filter, or no Redis, every id may exist
+// Fails: no-filter
+// Reason: There was no filter yet, or Redis was down, but mightExist on {on} at {at} ms refused {id}.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

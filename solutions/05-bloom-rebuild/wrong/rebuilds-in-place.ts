@@ -1,5 +1,6 @@
 // Mistake: empties the live filter and fills it while readers use it.
-// Fails: the old filter keeps working during a rebuild
+// Fails: old-filter
+// Reason: A rebuild had resolved and Redis had lost nothing since, but {on} refused none of {asked} ids that have no row.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

@@ -1,5 +1,6 @@
 // Mistake: remembers in the process which ids it has refused.
-// Fails: a product created during a rebuild is never refused
+// Fails: created-in-rebuild
+// Reason: Product {id} exists, but mightExist on {on} at {at} ms refused it.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

@@ -1,5 +1,6 @@
 // Mistake: seals whatever is there at the end, even if Redis lost the first pages.
-// Fails: losing data during a rebuild refuses no product
+// Fails: loss-in-rebuild
+// Reason: Product {id} exists, but mightExist on {on} at {at} ms refused it.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

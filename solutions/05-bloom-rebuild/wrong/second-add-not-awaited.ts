@@ -1,5 +1,6 @@
 // Mistake: a create resolves before its second add has landed.
-// Fails: a create and a rebuild may stall each other at any step
+// Fails: interleaved
+// Reason: Product {id} exists, but mightExist on {on} at {at} ms refused it.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

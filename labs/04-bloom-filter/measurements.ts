@@ -4,6 +4,11 @@ import { MOST_ITEMS, type Filter, type Use } from "./histories";
 import type * as Answer from "./starter";
 
 type World = LabWorld<typeof Answer>;
+type OpenFilter = {
+  key: string;
+  add(items: string[]): Promise<void>;
+  found(items: string[]): Promise<string[]>;
+};
 
 // A sound filter gives about 4 in 500. Even at 1.2%, over 28 happens less than once in 10⁹.
 const STRANGERS = 500;
@@ -29,7 +34,7 @@ function anyItems(world: World, count: number, prefix: string = "product:"): str
 }
 
 /** A new filter, with one instance that adds to it. Each question goes to a new one, which can remember nothing. */
-function open(world: World, bits: number, hashes: number) {
+function open(world: World, bits: number, hashes: number): OpenFilter {
   const a = world.instance();
   const filter: Filter = { key: `filter:${world.random.hex(6)}`, bits, hashes };
   return {

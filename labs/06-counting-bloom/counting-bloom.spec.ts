@@ -1,5 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
-import { about, contracts, InFull, lab, must, on, resolved, type LabWorld } from "cachelab/spec";
+import {
+  about,
+  contracts,
+  InFull,
+  lab,
+  must,
+  on,
+  resolved,
+  type LabInstance,
+  type LabWorld,
+} from "cachelab/spec";
 import {
   bursts,
   coinciding,
@@ -9,6 +19,7 @@ import {
   stalls,
   strangers,
   turns,
+  type Filter,
   type Filters,
 } from "./histories";
 import type * as Answer from "./starter";
@@ -90,8 +101,21 @@ function countersFitTheString(scene: Filters): void {
   }
 }
 
+type Filled = {
+  a: LabInstance<typeof Answer>;
+  filter: Filter;
+  members: string[];
+  others: string[];
+  stored: contracts.StoredFilter;
+};
+
 /** A new filter with `count` items, and as many others that it lacks. */
-async function fill(world: LabWorld<typeof Answer>, counters: number, hashes: number, count: number) {
+async function fill(
+  world: LabWorld<typeof Answer>,
+  counters: number,
+  hashes: number,
+  count: number,
+): Promise<Filled> {
   const [a, filter] = [world.instance(), { key: `filter:${world.random.hex(6)}`, counters, hashes }];
   const firstId = world.random.int(10, 89) * 1000;
   const items = Array.from({ length: 2 * count }, (_, index) => `product:${firstId + index}`);

@@ -1,7 +1,8 @@
 import { IN_FLIGHT_MS, touch, type Period } from "../histories/scene";
 import type { StoredKey } from "../redis/key-dump";
-import { PRODUCT_TTL_MS, productKey } from "../rules/expectations";
+import { isRow, PRODUCT_TTL_MS, productKey } from "../rules/expectations";
 import { about, InFull, must } from "../rules/violation";
+import type { Product } from "../shop/types";
 import { resolved, within } from "./spans";
 import type { ProductCall, Shop } from "./product-scene";
 
@@ -17,7 +18,7 @@ export function contentOf(stored: StoredKey | undefined): unknown {
   }
 }
 
-const holdsARow = (shop: Shop, id: number, stored: StoredKey | undefined): boolean =>
+export const holdsARow = (shop: Shop, id: number, stored: StoredKey | undefined): boolean =>
   Boolean(shop.rows.matching(id, contentOf(stored), Infinity)?.row);
 
 /** Whether the product's entry held a row, be it the current one or not, from the read's start to its end. */
@@ -49,14 +50,32 @@ function isDisturbed(shop: Shop, id: number, period: Period): boolean {
   );
 }
 
+/** The reads of an existing row that found no entry, and that nothing but other reads came near. */
+function* plainMisses(shop: Shop): Generator<{ read: ProductCall; row: Product; company: Period[] }> {
+  for (const read of resolved(shop.reads)) {
+    const { row } = shop.rows.at(read.id, read.began);
+    // Whether a remembered absence may hide a new row is for the lab to say.
+    if (!row || !read.value || shop.keys.during(productKey(read.id), read)[0]) continue;
+    const company = [read, ...shop.rivalsOf(read)].map((call) => shop.reachOf(call));
+    if (!company.some((period) => isDisturbed(shop, read.id, period))) yield { read, row, company };
+  }
+}
+
+/** A read that finds no entry gives the current row, and not one that it has kept from earlier. */
+export function missesGiveTheRow(shop: Shop): void {
+  for (const { read, row } of plainMisses(shop)) {
+    about(read).must(
+      isRow(read.value, row),
+      "The read on {on} at {at} ms found nothing under {key}, yet gave {given}. The database has {row}.",
+      { key: productKey(read.id), given: read.value, row },
+    );
+  }
+}
+
 /** A read that finds no entry leaves the row as JSON under `product:<id>`, for 600 s. */
 export function missesAreCached(shop: Shop): void {
-  for (const read of resolved(shop.reads)) {
+  for (const { read, row, company } of plainMisses(shop)) {
     const [key, reach] = [productKey(read.id), shop.reachOf(read)];
-    const { row } = shop.rows.at(read.id, read.began);
-    const isMiss = shop.keys.during(key, read)[0] === undefined;
-    const company = [read, ...shop.rivalsOf(read)].map((call) => shop.reachOf(call));
-    if (!row || !isMiss || company.some((period) => isDisturbed(shop, read.id, period))) continue;
     // Another read's load may serve this one, and may land later.
     const settledAt = Math.max(...company.map(({ endedAt }) => endedAt));
     const stores = shop.keys
@@ -87,7 +106,7 @@ export function missesAreCached(shop: Shop): void {
 }
 
 /** Whoever stores an entry, once the calls for it have ended it has a TTL of at most 600 s. */
-export function entriesExpire(shop: Shop): void {
+export function entriesExpire(shop: Shop, counts: typeof holdsARow = () => true): void {
   const calls = [...shop.reads, ...shop.writes];
   for (const call of calls) {
     const [key, { endedAt }] = [productKey(call.id), shop.reachOf(call)];
@@ -97,6 +116,7 @@ export function entriesExpire(shop: Shop): void {
     const stored = shop.keys.at(key, endedAt);
     if (
       !stored ||
+      !counts(shop, call.id, stored) ||
       isBusy ||
       shop.troubles.some(({ kind, startedAt }) => kind === "crash" && startedAt <= endedAt)
     )
@@ -160,4 +180,31 @@ export function hitsDoNotExtend(shop: Shop): void {
       { on: hit.instance, at: hit.startedAt, key },
     );
   }
+}
+
+/** Only a write of its product, or a read that loaded it afresh, may end an entry early. */
+export function entriesLast(shop: Shop): void {
+  for (const id of shop.ids) {
+    for (const { at, before, after } of shop.keys.changesOf(productKey(id))) {
+      if (!holdsARow(shop, id, before) || (after && after.expiresAt >= before!.expiresAt)) continue;
+      const instant = { startedAt: at, endedAt: at };
+      const reads = shop.reads.filter((read) => read.id === id && touch(shop.reachOf(read), instant));
+      const hasLoaded = shop.loadsOf(id).some(({ began }) => reads.some((read) => within(began, read)));
+      must(
+        hasLoaded || isDisturbed(shop, id, instant),
+        "At {at} ms {key} was removed or cut short with {seconds} s to live, though nobody was writing that product.",
+        { at, key: productKey(id), seconds: (before!.expiresAt - at) / 1000 },
+      );
+    }
+  }
+}
+
+/** All of "a row is cached as JSON under `product:<id>` for 600 s; a hit costs no query and does not extend it". */
+export function rowsAreCached(shop: Shop): void {
+  missesAreCached(shop);
+  missesGiveTheRow(shop);
+  entriesExpire(shop, holdsARow);
+  hitsCostNoQuery(shop);
+  hitsDoNotExtend(shop);
+  entriesLast(shop);
 }

@@ -2,6 +2,7 @@ import { touch, type Period, type Scene } from "../histories/scene";
 import type { KeyLog } from "../rules/key-log";
 import { about, must } from "../rules/violation";
 import type { CallRecord } from "../sim/instance";
+import { overlap } from "./spans";
 
 /** What the contracts here need of any lab's scene. */
 export type AnyScene = Pick<Scene<never, unknown>, "calls" | "troubles" | "troublesDuring" | "reachOf">;
@@ -10,11 +11,15 @@ export type AnyScene = Pick<Scene<never, unknown>, "calls" | "troubles" | "troub
 export const isUntroubled = (scene: AnyScene, call: Period & { instance: string }): boolean =>
   scene.troublesDuring(scene.reachOf(call)).length === 0;
 
-/** A call may reject only if something failed, on any instance, while it ran. */
+/** A call may reject only if something failed, on any instance, while it ran or while a call that it joined did. */
 export function rejectOnlyWithCause(scene: AnyScene, calls: readonly CallRecord[] = scene.calls): void {
+  const hasCause = (call: Period): boolean =>
+    scene.troubles.some((trouble) => trouble.causesErrors && touch(trouble, call));
   for (const call of calls.filter(({ state }) => state === "rejected")) {
+    const couldShare = (other: CallRecord): boolean =>
+      other.state === "rejected" && other.instance === call.instance && overlap(other, call);
     about(call).must(
-      scene.troubles.some((trouble) => trouble.causesErrors && touch(trouble, call)),
+      hasCause(call) || scene.calls.filter(couldShare).some(hasCause),
       "The call of {name} on {on} at {at} ms rejected, though no query or command had failed: {error}",
       { name: call.functionName, error: call.error },
     );

@@ -1,4 +1,5 @@
 // The checkers that labs share. A spec has them as `contracts`.
+export * from "./absences";
 export * from "./cached-rows";
 export * from "./calls";
 export * from "./chance";

@@ -12,7 +12,9 @@ import type { Manner } from "../histories/manner";
 import type { Changes } from "../shop/types";
 import type { ProductScene } from "./product-scene";
 
-type ShopPhase = Phase<Pick<ProductScene<never>, "read" | "settle" | "age" | "wait" | "evict" | "change">>;
+type ShopPhase = Phase<
+  Pick<ProductScene<never>, "read" | "settle" | "age" | "wait" | "evict" | "change" | "editRow">
+>;
 
 export const HOUR_MS = 3_600_000;
 
@@ -57,4 +59,10 @@ export const ageingPhases = (manner: Shape<Manner>): ShopPhase[] => {
 export const lastRead: ShopPhase[] = [
   [1, 1, { settle: [1] }],
   [1, 1, { read: [1, { on: between(0, 1), product: 0 }] }],
+];
+
+/** For a lab without updates: the first product may get a price of 0, say, before anything is cached. */
+export const unusualRow: ShopPhase[] = [
+  [1, 1, { editRow: [1, { product: 0, changes: someChanges }] }],
+  [1, 1, { settle: [1] }],
 ];

@@ -76,6 +76,12 @@ export class ProductScene<Exports, Setting = undefined> extends Scene<Exports, S
     if (row) this.world.db.direct.updateProduct(row.id, { price: row.price + 1 });
   }
 
+  /** An action: the row gets these values in the database, and nobody is told. */
+  editRow({ product, changes }: { product: number; changes: Changes }): void {
+    const row = this.world.db.row(this.meddleWith(product));
+    if (row) this.world.db.direct.updateProduct(row.id, changes);
+  }
+
   /** An action: waits until the entry, if there is one, has this long left to live. */
   async age({ product, leftMs }: { product: number; leftMs: number }): Promise<void> {
     const ttlMs = await this.world.redis.pttl(productKey(this.ids[product]));

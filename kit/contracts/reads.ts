@@ -1,4 +1,8 @@
+import { exists, hasFlag } from "@ioredis/commands";
 import { about, InFull } from "../rules/violation";
+import type { Product } from "../shop/types";
+import type { Query } from "../sim/database-service";
+import type { SimEvent } from "../sim/events";
 import { describeValue } from "../timeline/describe";
 import { rejectOnlyWithCause } from "./calls";
 import { resolved, within } from "./spans";
@@ -34,9 +38,10 @@ export function readsGiveRealRows(shop: Shop, reads: ProductCall[] = shop.reads)
 }
 
 export function staleReads(shop: Shop): StaleRead[] {
+  const writes = resolved(shop.writes);
   return resolved(shop.reads).flatMap((read) => {
     const given = shop.rows.matching(read.id, read.value, read.ended);
-    const write = resolved(shop.writes).findLast(
+    const write = writes.findLast(
       (each) =>
         given &&
         each.id === read.id &&
@@ -47,30 +52,68 @@ export function staleReads(shop: Shop): StaleRead[] {
   });
 }
 
+/** The reads that may have sent this query. */
+export const readersOf = (shop: Shop, id: number, load: Query): ProductCall[] =>
+  shop.reads.filter((read) => read.id === id && read.instance === load.instance && within(load.began, read));
+
+/** Whether a command could be storing this row, as JSON or field by field, or the absence of one. */
+function couldStore({ name, args = [] }: SimEvent, id: number, row: Product | null): boolean {
+  if (/^(del|unlink)$/.test(name) || (exists(name) && hasFlag(name, "readonly"))) return false;
+  if (!row) return String(args).includes(String(id));
+  const words = args.flat().map((arg) => String(arg).replaceAll("\\", ""));
+  const json = JSON.stringify(row).replaceAll("\\", "").slice(1, -1);
+  return (
+    words.some((word) => word.includes(json)) ||
+    [row.name, row.price, row.version].every((field) => words.includes(String(field)))
+  );
+}
+
+/** The moment by which a query's reads had ended, and a fill that they did not wait for had landed. */
+export function endOfLoad(shop: Shop, id: number, load: Query): number {
+  const readers = readersOf(shop, id, load);
+  const until = Math.max(...readers.map((read) => shop.reachOf(read).endedAt));
+  const { row } = shop.rows.at(id, load.ran);
+  const fill = shop.world.events.findLast(
+    (event) =>
+      event.kind === "redis" &&
+      event.instance === load.instance &&
+      event.moment > load.ended &&
+      event.at <= until &&
+      couldStore(event, id, row),
+  );
+  return Math.max(load.ended, fill?.moment ?? 0, ...readers.map(({ ended }) => ended));
+}
+
 /**
  * The race that the early labs leave out: some read loaded this version before a write, and had not
  * finished storing it when that write committed.
  */
-export function wasFilledSlowly(shop: Shop, id: number, version: Version): boolean {
-  return shop.loadsOf(id).some((load) => {
-    if (!within(load.ran, version)) return false;
-    const readers = shop.reads.filter(
-      (read) => read.id === id && read.instance === load.instance && within(load.began, read),
-    );
-    // A fill that the read did not wait for is the next command that stores what was loaded.
-    const text = JSON.stringify(load.result);
-    const fill = shop.world.events.find(
-      ({ kind, instance, moment, at, args }) =>
-        kind === "redis" &&
-        instance === load.instance &&
-        moment > load.ended &&
-        readers.some((read) => at <= shop.reachOf(read).endedAt) &&
-        (version.row
-          ? args!.flat().some((arg) => String(arg).includes(text))
-          : String(args).includes(String(id))),
-    );
-    return version.ended < Math.max(load.ended, fill?.moment ?? 0, ...readers.map(({ ended }) => ended));
-  });
+export const wasFilledSlowly = (shop: Shop, id: number, version: Version): boolean =>
+  shop.loadsOf(id).some((load) => within(load.ran, version) && version.ended < endOfLoad(shop, id, load));
+
+/** A query's failure reaches a read that could have sent it, unless that read tried again and succeeded. */
+export function failedLoadsReject(shop: Shop): void {
+  for (const id of shop.ids) {
+    const loads = shop.loadsOf(id);
+    for (const load of loads.filter(({ error }) => error)) {
+      const readers = readersOf(shop, id, load);
+      const hasIgnoredIt = (read: ProductCall): boolean =>
+        read.state === "resolved" &&
+        !loads.some(({ error, ended }) => !error && ended > load.ended && ended < read.ended);
+      if (readers.length === 0) continue;
+      about(readers[0]).must(
+        !readers.every(hasIgnoredIt),
+        "The query for product {id} failed, but the read on {on} at {at} ms resolved to {given}.",
+        { id, given: readers[0].value },
+      );
+    }
+  }
+}
+
+/** Something positive for a rule that otherwise only forbids, so that code which does nothing cannot pass it. */
+export function firstReadWorks(shop: Shop): void {
+  if (!shop.troubles.some(({ causesErrors }) => causesErrors))
+    readsGiveRealRows(shop, shop.reads.slice(0, 1));
 }
 
 /** No read is stale, or none of those that `counts` picks out. */

@@ -39,7 +39,12 @@ export class RowHistory {
     private readonly world: World,
     rows: readonly Product[],
   ) {
-    for (const row of rows) this.start(row.id, row);
+    for (const row of rows) this.include(row);
+  }
+
+  /** Adds a row that has been there from the start. */
+  include(row: Product): void {
+    this.start(row.id, row);
   }
 
   /** Oldest first. */

@@ -35,3 +35,5 @@ export * from "../contracts/key-changes";
 export * from "../contracts/rounds";
 export * from "../contracts/long-histories";
 export * from "../contracts/single-actions";
+export * from "../contracts/absence-scene";
+export * from "../contracts/script";

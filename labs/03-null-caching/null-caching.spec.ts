@@ -1,143 +1,140 @@
-import {
-  assert,
-  assertFreshlyCached,
-  assertHit,
-  assertNotExtended,
-  assertRejects,
-  assertRow,
-  assertSurvivesExpiry,
-  cachedProduct,
-  isRow,
-  lab,
-  productKey,
-} from "cachelab/spec";
+import { about, contracts, lab, must, on, overlap, productKey, PRODUCT_TTL_MS } from "cachelab/spec";
+import { resolved, touch, within, type LabWorld, type ProductCall, type Query } from "cachelab/spec";
+import { ageing, creating, failures, forgetting, mixed, races, reading, remembering } from "./histories";
+import { REMEMBER_MS, type Shop } from "./histories";
 import type * as Answer from "./starter";
 
-const REMEMBER_MS = 60_000;
-// Time for a write to Redis that the code did not wait for, and the slack around the 60 s.
-const SETTLE_MS = 50;
+const all = [ageing, reading, remembering, forgetting, failures, creating, races, mixed];
+const CROWD = 1100;
 
-const newProduct = (id: number): { id: number; name: string; price: number } => ({
-  id,
-  name: "New teapot",
-  price: 25,
-});
+/** Whether this read began after the finding's read had resolved, and ended within the 60 s. */
+function follows(shop: Shop, read: ProductCall, finding: Query): boolean {
+  const finders = contracts.readersOf(shop, read.id, finding);
+  if (finders.length === 0 || finders.some(({ state, ended }) => state !== "resolved" || ended > read.began))
+    return false;
+  // Of misses that overlap, the first to store the absence may be the one that counts.
+  const company = [...finders, ...finders.flatMap((finder) => shop.rivalsOf(finder))];
+  const since = { startedAt: Math.min(...company.map(({ startedAt }) => startedAt)), endedAt: read.endedAt };
+  return (
+    since.endedAt < since.startedAt + REMEMBER_MS - contracts.DEADLINE_SLACK_MS &&
+    !shop.wasMeddledWith(read.id, since) &&
+    !shop.writes.some((create) => create.id === read.id && touch(shop.reachOf(create), since))
+  );
+}
 
-export default lab<typeof Answer>(__dirname, (rule) => {
-  rule("a row that exists is cached for 600 s", { points: 1 }, async (world) => {
-    const [a, b] = world.instances(2);
-    // The row's name holds this design's own mark, if it keeps one where the row would be.
-    const absentId = world.absentId();
-    await world.ended(a.getProduct(absentId));
-    await world.sleep(SETTLE_MS);
-    const mark = await world.redis.get(productKey(absentId)).catch(() => null);
-    const product = world.anyProduct({ name: mark ? `${mark} and void` : "null and void" });
-
-    const start = world.now;
-    assertRow(await a.getProduct(product.id), product, "A read of an empty cache");
-    await world.sleep(SETTLE_MS);
-
-    await assertFreshlyCached(world, product, start);
-    const what = `A read of a cached row named ${JSON.stringify(product.name)}`;
-    await assertNotExtended(world, product.id, () =>
-      assertHit(world, () => b.getProduct(product.id), product, what),
-    );
-    await assertSurvivesExpiry(world, b.getProduct(product.id), product);
-  });
-
-  rule(
-    "an absent id costs no query for 60 s, on any instance",
-    { points: 3, showTimeline: true },
-    async (world) => {
-      const [a, b] = world.instances(2);
-      const [product, id] = [world.anyProduct(), world.absentId()];
-
-      assertRow(await a.getProduct(id), null, "A read of an id with no row");
-      await world.sleep(SETTLE_MS);
-      await assertHit(world, () => b.getProduct(id), null, "A second read of the absent id");
-      await world.sleepUntil(REMEMBER_MS - SETTLE_MS);
-      await assertHit(world, () => a.getProduct(id), null, "A read just before the 60 s were up");
-
-      assertRow(await b.getProduct(product.id), product, "A read of another id");
-
-      const [nextId, queries] = [world.absentId(), world.db.queries];
-      world.note("A's writes to Redis become slow");
-      world.faults.redis({ on: a, only: ({ isWrite }) => isWrite, delayMs: 20 });
-      for (const reader of [a, b])
-        assertRow(await reader.getProduct(nextId), null, "A read of an id with no row");
-      assert.ok(
-        world.db.queries <= queries + 1,
-        `B's read of id ${nextId} began after A's had found it absent and resolved, yet it queried too. Store the absence before you resolve.`,
+function absenceIsRemembered(shop: Shop): void {
+  for (const id of shop.ids) {
+    const findings = contracts.findingsOf(shop, id);
+    for (const load of shop.loadsOf(id)) {
+      const readers = contracts.readersOf(shop, id, load);
+      const finding = findings.find((each) => readers.every((read) => follows(shop, read, each)));
+      if (readers.length === 0 || !finding) continue;
+      about(readers[0]).must(
+        false,
+        "The read on {on} at {at} ms queried for id {id}, though a read had found it absent at {found} ms and had resolved.",
+        { id, found: finding.ranAt },
       );
+    }
+  }
+}
+
+async function aCrowdIsRemembered(world: LabWorld<typeof Answer>): Promise<void> {
+  const [a, b] = world.instances(2);
+  await Promise.all(Array.from({ length: CROWD }, (_, index) => a.getProduct(index + 1)));
+  const { queries } = world.db;
+  for (const id of [1, 2, CROWD / 2, CROWD]) await b.getProduct(id);
+  must(
+    world.db.queries === queries,
+    "{count} ids had just been found absent, yet one of them was queried again.",
+    {
+      count: CROWD,
     },
   );
+}
 
-  rule("each absence is forgotten after 60 s, however often it is read", { points: 2 }, async (world) => {
-    const [a, b] = world.instances(2);
-    // Several, so that a random TTL cannot be right by luck.
-    const [second, ...ids] = Array.from({ length: 6 }, () => world.absentId());
-    const [first] = ids;
-    for (const id of ids) await a.getProduct(id);
-    const foundAbsentAt = world.now;
-
-    await world.sleep(40_000);
-    for (const reader of [b, a])
-      await assertHit(world, () => reader.getProduct(first), null, "A read after 40 s");
-    await a.getProduct(second);
-    const rows = ids.map((id) => world.db.direct.createProduct(newProduct(id)));
-    await world.sleepUntil(foundAbsentAt + REMEMBER_MS + SETTLE_MS);
-
-    const reader = world.eachOf([a, b]);
-    for (const row of rows) assertRow(await reader.getProduct(row.id), row, "The first read after the 60 s");
-    await assertHit(world, () => reader.getProduct(second), null, "A read of an id found absent 20 s ago");
-  });
-
-  rule("a database error rejects and is not remembered", { points: 2 }, async (world) => {
-    const [a, b] = world.instances(2);
-    const [product, id] = [world.anyProduct(), world.absentId()];
-    const repair = world.faults.query({ fail: true });
-
-    await assertRejects(world, a.getProduct(product.id), "The query failed, but getProduct resolved.");
-    await assertRejects(
-      world,
-      a.createProduct(newProduct(id)),
-      "The insert failed, but createProduct resolved.",
+/** A null that no recent query supports is a remembered error if the id's latest query failed. */
+const nullsAreFounded = (afterAnError: boolean) => (shop: Shop) => {
+  for (const read of contracts.unfoundedNulls(shop, REMEMBER_MS)) {
+    const latest = shop.loadsOf(read.id).findLast(({ ran }) => ran < read.ended);
+    about(read).must(
+      Boolean(latest?.error) !== afterAnError,
+      "The read on {on} at {at} ms gave null, though no query had found id {id} absent in the last 60 s.",
+      { id: read.id },
     );
-    repair();
-    await world.sleep(SETTLE_MS);
+  }
+};
 
-    const reader = world.eachOf([a, b]);
-    assertRow(await reader.getProduct(product.id), product, "A read after the database recovered");
-    assertRow(await reader.getProduct(id), null, "A read of the product that could not be created");
-  });
+/** Checks what reads gave: those of an id that a failure has touched, or else those with a row, or with none. */
+const readsAreRight = (kind: "failed" | "row" | "absent") => (shop: Shop) => {
+  const kindOf = ({ id, ended }: ProductCall): string => {
+    const hasFailed = shop.world.db.log.some(({ error, began }) => error && began < ended);
+    return hasFailed ? "failed" : shop.rows.at(id, ended).row ? "row" : "absent";
+  };
+  contracts.readsGiveRealRows(
+    shop,
+    shop.reads.filter((read) => kindOf(read) === kind),
+  );
+};
 
-  rule("a read that starts after a create gives the row", { points: 2 }, async (world) => {
-    const [a, b] = world.instances(2);
-    const id = world.absentId();
-    await Promise.all([a.getProduct(id), b.getProduct(id)]);
-    await world.sleep(SETTLE_MS);
+function createsStoreFor600s(shop: Shop): void {
+  for (const create of resolved(shop.writes).filter((each) => shop.rivalsOf(each).length === 0)) {
+    const [key, { startedAt, endedAt }] = [productKey(create.id), shop.reachOf(create)];
+    const stored = shop.keys.at(key, endedAt);
+    if (!contracts.holdsARow(shop, create.id, stored)) continue;
+    must(
+      stored!.expiresAt >= startedAt + PRODUCT_TTL_MS,
+      "After a create, {key} had {seconds} s to live. It should be cached for 600 s.",
+      { key, seconds: (stored!.expiresAt - create.endedAt) / 1000 },
+    );
+  }
+}
 
-    const start = world.now;
-    const [read] = await world.together(a.createProduct(newProduct(id)).then(() => b.getProduct(id)));
+const fresh = (hadAReadInside: boolean) => (shop: Shop) => {
+  const errors = shop.world.db.log.filter(({ error }) => error);
+  const unhindered = shop.writes.filter((create) => !errors.some(({ ended }) => within(ended, create)));
+  contracts.rejectOnlyWithCause(shop, unhindered);
+  contracts.writesAreCommitted(shop);
+  contracts.readsAreFresh(
+    shop,
+    ({ read, given, write }) =>
+      !contracts.wasFilledSlowly(shop, read.id, given) &&
+      shop.rivalsOf(write).some((rival) => overlap(rival, write)) === hadAReadInside,
+  );
+};
 
-    const row = world.db.row(id);
-    assertRow(row, { ...newProduct(id), version: 1 }, "After the create, the database");
-    assertRow(read, row, "B's read after the create");
-    assertRow(await a.getProduct(id), row, "A's read after the create");
-    if (isRow(await cachedProduct(world, id), row!)) await assertFreshlyCached(world, row!, start);
-  });
-
-  rule("a read in the middle of a create does not hide the row", { points: 3 }, async (world) => {
-    const [writer, reader] = [world.instance("writer"), world.instance("reader")];
-    const id = world.absentId();
-    if (world.eachOf([false, true])) await reader.getProduct(id).then(() => world.sleep(SETTLE_MS));
-    world.faults.query({ only: "createProduct", delayMs: world.eachOf([0, 50]) });
-
-    const create = writer.createProduct(newProduct(id));
-    await world.partwayThrough(create);
-    await world.whileStalled(writer, () => reader.getProduct(id));
-    await create;
-
-    assertRow(await reader.getProduct(id), { ...newProduct(id), version: 1 }, "A read after the create");
-  });
+export default lab<typeof Answer>(__dirname, (rule) => {
+  rule(
+    "a row that exists is cached for 600 s",
+    { id: "row", readme: 1, points: 1 },
+    on([reading], readsAreRight("row")),
+    on(all, readsAreRight("row"), contracts.rowsAreCached, createsStoreFor600s),
+  );
+  rule(
+    "an absent id costs no query for 60 s, on any instance",
+    { id: "remembered", readme: 2, points: 3, showTimeline: true },
+    on([remembering, ...all], readsAreRight("absent"), absenceIsRemembered),
+    aCrowdIsRemembered,
+  );
+  rule(
+    "each absence is forgotten after 60 s, however often it is read",
+    { id: "forgotten", readme: 3, points: 2 },
+    on([forgetting, ...all], contracts.firstReadWorks, nullsAreFounded(false)),
+  );
+  rule(
+    "a database error rejects and is not remembered",
+    { id: "error", readme: 4, points: 2 },
+    on([failures, ...all], contracts.failedLoadsReject, contracts.failedWritesReject),
+    on([failures, ...all], contracts.firstReadWorks, readsAreRight("failed"), nullsAreFounded(true)),
+  );
+  rule(
+    "a read that starts after a create gives the row",
+    { id: "created", readme: 5, points: 2 },
+    on([creating, ...all], fresh(false)),
+  );
+  rule(
+    "a read in the middle of a create does not hide the row",
+    { id: "read-in-create", readme: 6, points: 3 },
+    on([races], fresh(true)),
+    on([mixed, ...all], fresh(true)),
+  );
 });

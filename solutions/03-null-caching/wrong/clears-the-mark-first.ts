@@ -1,5 +1,6 @@
 // Mistake: clears the mark before the insert, so a reader in the gap puts it back.
-// Fails: a read in the middle of a create does not hide the row
+// Fails: read-in-create
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Env, NewProduct, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

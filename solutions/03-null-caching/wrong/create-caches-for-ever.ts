@@ -1,5 +1,6 @@
 // Mistake: a create puts the row over the mark, with no TTL.
-// Fails: a read that starts after a create gives the row
+// Fails: row
+// Reason: {key} was left with no TTL, so a stale copy would stay for ever.
 import type { Env, NewProduct, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: does not clear the mark, so a new product is invisible for a minute.
-// Fails: a read that starts after a create gives the row
+// Fails: created
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Env, NewProduct, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: treats a failed query as a missing row.
-// Fails: a database error rejects and is not remembered
+// Fails: error
+// Reason: The query for product {id} failed, but the read on {on} at {at} ms resolved to {given}.
 import type { Env, NewProduct, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: takes an entry that expires between EXISTS and GET for a mark.
-// Fails: a row that exists is cached for 600 s
+// Fails: row
+// Reason: The read of product {id} on {on} at {at} ms gave {given}, and the database has {wanted}.
 import type { Env, NewProduct, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: takes any text that contains the mark for the mark, so a product named "null and void" vanishes.
-// Fails: a row that exists is cached for 600 s
+// Fails: row
+// Reason: The read of product {id} on {on} at {at} ms gave {given}, and the database has {wanted}.
 import type { Env, NewProduct, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: remembers absence for 600 s.
-// Fails: each absence is forgotten after 60 s, however often it is read
+// Fails: forgotten
+// Reason: The read on {on} at {at} ms gave null, though no query had found id {id} absent in the last 60 s.
 import type { Env, NewProduct, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: resolves while the mark is still on its way, so the next read on another instance queries too.
-// Fails: an absent id costs no query for 60 s, on any instance
+// Fails: remembered
+// Reason: The read on {on} at {at} ms queried for id {id}, though a read had found it absent at {found} ms and had resolved.
 import type { Env, NewProduct, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: gives real rows the short TTL too.
-// Fails: a row that exists is cached for 600 s
+// Fails: row
+// Reason: After a miss, {key} had {seconds} s to live. It should be cached for 600 s.
 import type { Env, NewProduct, Product } from "cachelab";
 
 const ABSENT_SECONDS = 60;

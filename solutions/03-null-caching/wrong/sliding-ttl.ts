@@ -1,5 +1,6 @@
 // Mistake: every hit starts the 600 s again, so a popular row is never loaded afresh.
-// Fails: a row that exists is cached for 600 s
+// Fails: row
+// Reason: The hit on {on} at {at} ms extended the life of {key}, so a popular row might never be loaded again.
 import type { Env, NewProduct, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

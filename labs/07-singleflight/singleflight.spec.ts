@@ -1,189 +1,160 @@
-import {
-  assert,
-  assertFreshlyCached,
-  assertHit,
-  assertNotExtended,
-  assertRejects,
-  assertRow,
-  lab,
-  type Call,
-  type LabWorld,
-} from "cachelab/spec";
+import { about, contracts, lab, must, on, overlap, PRODUCT_TTL_MS, resolved } from "cachelab/spec";
+import { within, type LabWorld, type StaleRead } from "cachelab/spec";
+import { absence, ageing, arrivals, failures, mixed, overtaking, patience } from "./histories";
+import { setbacks, successors, together, turns, type Shop } from "./histories";
+import { failuresAreShared, loadsAreShared, onlySharersReject } from "./sharing";
 import type * as Answer from "./starter";
 
-type World = LabWorld<typeof Answer>;
+const withFailures = [failures, setbacks, mixed];
+const all = [ageing, together, arrivals, patience, turns, absence, overtaking, successors, ...withFailures];
+const { firstReadWorks } = contracts;
+const CROWD = 1100;
+const LONGEST_READ_MS = 100;
 
-function assertOneQuery(world: World, reads: number): void {
-  const { queries } = world.db;
-  assert.equal(queries, 1, `${reads} overlapping reads on one instance caused ${queries} queries.`);
+/** A null for a failed query is for the rule on failures. */
+function rowsAreGiven(shop: Shop): void {
+  const hasFailed = shop.world.db.log.some(({ error }) => error);
+  contracts.readsGiveRealRows(
+    shop,
+    resolved(shop.reads).filter(({ value }) => value !== null || !hasFailed),
+  );
 }
 
+function otherIdsDoNotWait(shop: Shop): void {
+  for (const read of shop.reads.filter(({ ms }) => ms > LONGEST_READ_MS)) {
+    const company = [read, ...shop.rivalsOf(read)];
+    const queries = shop.world.db.log.filter((query) => company.some((call) => overlap(query, call)));
+    const slow = queries.filter(({ sentAt, endedAt = Infinity }) => endedAt - sentAt > 1);
+    const troubles = company.flatMap((call) => shop.troublesDuring(call));
+    about(read).must(
+      slow.length === 0 ||
+        slow.some(({ args }) => [args[0]].flat().map(Number).includes(read.id)) ||
+        troubles.some(
+          ({ kind, startedAt }) => kind !== "query" && startedAt <= read.startedAt + LONGEST_READ_MS,
+        ),
+      "The read of id {id} on {on} at {at} ms took {ms} ms, though only a query for another id was slow.",
+      { id: read.id, ms: read.ms },
+    );
+  }
+}
+
+/** Many loads at once, and many reads of one of them. */
+async function aCrowdIsServed(world: LabWorld<typeof Answer>): Promise<void> {
+  const a = world.instance();
+  const ids = Array.from({ length: CROWD }, (_, index) => index + 1);
+  world.faults.query({ only: ({ args }) => Number(args[0]) <= CROWD, replyDelayMs: 110 });
+  const reads = ids.map((id) => a.getProduct(id));
+  await world.sleep(5);
+  const other = a.getProduct(CROWD + 1);
+  await Promise.all([...reads, other, a.getProduct(CROWD), ...ids.slice(0, 150).map(() => a.getProduct(1))]);
+  must(other.ms <= LONGEST_READ_MS, "With {count} slow loads running, a read of another id took {ms} ms.", {
+    count: CROWD,
+    ms: other.ms,
+  });
+  must(
+    world.db.queries <= CROWD + 1,
+    "Overlapping reads of {count} ids on one instance caused {queries} queries.",
+    {
+      count: CROWD + 1,
+      queries: world.db.queries,
+    },
+  );
+}
+
+function absenceEnds(shop: Shop): void {
+  for (const read of contracts.unfoundedNulls(shop, PRODUCT_TTL_MS))
+    about(read).must(
+      false,
+      "The read on {on} at {at} ms gave null, though no query had found id {id} absent in the last 600 s.",
+      { id: read.id },
+    );
+}
+
+/** The race that is left out: the old row came from a load that overlapped an update on another instance. */
+function isLeftOut(shop: Shop, { read, given }: StaleRead): boolean {
+  const { id } = read;
+  return shop.writes.some((write) => {
+    if (write.id !== id || write.ended < given.ended) return false;
+    const wasJoined = shop.reads.some(
+      (other) =>
+        other.id === id &&
+        other.instance === read.instance &&
+        within(read.began, other) &&
+        overlap(other, write),
+    );
+    const loads = shop
+      .loadsOf(id)
+      .filter(({ instance, ran }) => instance !== write.instance && within(ran, given));
+    return (
+      (wasJoined && write.instance !== read.instance) ||
+      loads.some((load) => contracts.endOfLoad(shop, id, load) > write.began)
+    );
+  });
+}
+
+const fresh = (onOneInstance: boolean) => (shop: Shop) => {
+  contracts.writesAreCommitted(shop);
+  contracts.readsAreFresh(shop, (stale) => {
+    const hadALoadBeside = shop
+      .rivalsOf(stale.write)
+      .some((call) => call.instance === stale.write.instance && overlap(call, stale.write));
+    return (
+      (stale.read.instance === stale.write.instance || hadALoadBeside) === onOneInstance &&
+      !isLeftOut(shop, stale)
+    );
+  });
+};
+
 export default lab<typeof Answer>(__dirname, (rule) => {
-  rule("a miss loads the row and caches it, and a hit costs no query", { points: 1 }, async (world) => {
-    const [a, b] = world.instances(2);
-    const product = world.anyProduct();
-
-    assertRow(await a.getProduct(product.id), product, "A read of an empty cache");
-    await world.sleep(20);
-
-    await assertFreshlyCached(world, product, 0);
-    await assertNotExtended(world, product.id, () =>
-      assertHit(world, () => b.getProduct(product.id), product, "A read of a cached row"),
-    );
-  });
-
-  rule("reads that start together cause one query", { points: 2, showTimeline: true }, async (world) => {
-    const a = world.instance();
-    const product = world.eachOf([true, false]) ? world.anyProduct() : null;
-    const id = product?.id ?? world.absentId();
-    world.db.splitReplies();
-    world.faults.query({ replyDelayMs: 40 });
-
-    const rows = await world.together(a.getProduct(id), a.getProduct(id), a.getProduct(id));
-
-    assertOneQuery(world, rows.length);
-    for (const row of rows) assertRow(row, product, "One of the reads");
-  });
-
-  rule("reads that arrive at any moment of a load cause one query", { points: 2 }, async (world) => {
-    const a = world.instance();
-    const product = world.eachOf([true, false]) ? world.anyProduct() : null;
-    const id = product?.id ?? world.absentId();
-    world.faults.query({ replyDelayMs: world.random.int(4, 8) });
-    world.faults.redis({ replyDelayMs: world.eachOf([0, 3]) });
-
-    // Absence need not be cached, so for an id with no row the reads stop when the first one ends.
-    const reads: Call[] = [];
-    do {
-      reads.push(a.getProduct(id));
-      await world.sleep(1);
-    } while (reads.length < 25 && (product || reads[0].state === "running"));
-    await world.ended(reads);
-
-    assertOneQuery(world, reads.length);
-    for (const read of reads) assertRow(await read, product, `The read that began at ${read.startedAt} ms`);
-  });
-
-  rule("different ids do not share a load or wait for each other", { points: 1 }, async (world) => {
-    const a = world.instance();
-    const [slow, other] = [world.anyProduct(), world.anyProduct()];
-    world.faults.query({ times: 1, delayMs: 1000 });
-    const slowReads = [a.getProduct(slow.id)];
-    await world.sleep(50);
-
-    const read = a.getProduct(other.id);
-
-    assertRow(await read, other, `The read of product ${other.id}`);
-    assert.ok(read.ms <= 100, `Product ${other.id} had to wait ${read.ms} ms for product ${slow.id}.`);
-    await a.updateProduct(other.id, { price: other.price + 1 });
-    slowReads.push(a.getProduct(slow.id));
-    for (const slowRead of slowReads) assertRow(await slowRead, slow, `A read of product ${slow.id}`);
-    assert.equal(
-      world.db.queries,
-      2,
-      `Reading and updating product ${other.id} stopped later reads of ${slow.id} from sharing its load.`,
-    );
-  });
-
-  rule("a failure is shared, and then forgotten", { points: 2 }, async (world) => {
-    const a = world.instance();
-    const product = world.anyProduct();
-    const repair = world.faults.query({ delayMs: 60, fail: true });
-    const reads = [a.getProduct(product.id)];
-    if (world.eachOf([true, false])) {
-      await world.sleep(20);
-      reads.push(a.getProduct(product.id), a.getProduct(product.id));
-    }
-
-    for (const read of reads) await assertRejects(world, read, "The query failed, but a read resolved.");
-    assertOneQuery(world, reads.length);
-    repair();
-
-    const next = a.getProduct(product.id);
-    await world.ended(next);
-    assert.ok(world.db.queries > 1, "The database works again, but the next read did not query it.");
-    assertRow(await next, product, "The next read");
-  });
-
-  rule("a read after an update on another instance gives the new row", { points: 1 }, async (world) => {
-    const [a, b] = world.instances(2);
-    const product = world.anyProduct();
-    if (world.eachOf([false, true])) await b.getProduct(product.id);
-    await Promise.all([a.getProduct(product.id), a.getProduct(product.id)]);
-    await world.sleep(5);
-    world.faults.redis({ on: b, delayMs: 20 });
-
-    await b.updateProduct(product.id, { price: product.price + 1 });
-
-    assert.equal(world.db.row(product.id)?.price, product.price + 1, "updateProduct did not write the row.");
-    assertRow(await a.getProduct(product.id), world.db.row(product.id), "A read after B's update");
-  });
-
-  rule("a missing row is not remembered for ever", { points: 1 }, async (world) => {
-    const a = world.instance();
-    const id = world.absentId();
-    assertRow(await a.getProduct(id), null, "A read of an id with no row");
-
-    const product = world.anyProduct({ id });
-    await world.sleep(601_000);
-
-    assertRow(await a.getProduct(id), product, "A read 601 s after the row was created");
-  });
-
-  rule("a read after an update on the same instance gives the new row", { points: 3 }, async (world) => {
-    const a = world.instance();
-    const product = world.anyProduct();
-    // The old row comes back at each moment of the update, or long after it. Or the write is the slow one.
-    const [replyMs, writeMs] = world.eachOf([
-      ...[100, 0, 1, 2, 3, 4, 5, 6, 7, 8].map((ms) => [ms, 2]),
-      [100, 30],
-      [0, 30],
-    ]);
-    world.faults.query({ only: ({ isWrite }) => !isWrite, times: 1, replyDelayMs: replyMs });
-    world.faults.query({ only: "updateProduct", delayMs: writeMs });
-    world.faults.redis({ only: ({ isWrite }) => isWrite, replyDelayMs: 2 });
-    const readsFirst = world.eachOf([true, false]);
-
-    const earlier = readsFirst ? [a.getProduct(product.id)] : [];
-    await world.sleep(2);
-    const update = a.updateProduct(product.id, { price: product.price + 1 });
-    await world.sleep(1);
-    if (!readsFirst) earlier.push(a.getProduct(product.id));
-    await update;
-
-    const current = { ...product, price: product.price + 1, version: product.version + 1 };
-    if (world.eachOf([true, false]))
-      assertRow(await a.getProduct(product.id), current, "A read just after the update");
-    await Promise.all(earlier);
-    await world.sleep(10);
-    assertRow(await a.getProduct(product.id), current, "A read after the update and the older load");
-  });
-
-  rule("reads after an update share one new load", { points: 2 }, async (world) => {
-    const a = world.instance();
-    const product = world.anyProduct();
-    const olderFails = world.eachOf([false, true]);
-    world.faults.query({ only: ({ isWrite }) => !isWrite, times: 1, replyDelayMs: 100, fail: olderFails });
-    world.faults.query({ only: ({ isWrite }) => !isWrite, replyDelayMs: 300 });
-    const older = a.getProduct(product.id);
-    await world.sleep(20);
-    const update = a.updateProduct(product.id, { price: product.price + 1 });
-    await world.ended(update);
-    assert.ok(
-      !olderFails || update.state !== "rejected",
-      "An older load failed, and the update rejected too. It may wait for that load, but must not share its error.",
-    );
-    await update;
-
-    const reads = [a.getProduct(product.id)];
-    await world.ended(older, 200);
-    await world.sleep(10);
-    reads.push(a.getProduct(product.id));
-
-    for (const read of reads) assertRow(await read, world.db.row(product.id), "A read after the update");
-    assert.ok(
-      world.db.queries <= 2,
-      `There were ${world.db.queries} queries: one before the update and one after it would do.`,
-    );
-  });
+  rule(
+    "a miss loads the row and caches it, and a hit costs no query",
+    { id: "cached", readme: 1, points: 1 },
+    on([ageing], contracts.rejectOnlyWithCause),
+    on(all, rowsAreGiven, contracts.rowsAreCached),
+  );
+  rule(
+    "reads that start together cause one query",
+    { id: "together", readme: 2, points: 2, showTimeline: true },
+    on([together, ...all], firstReadWorks, loadsAreShared("same moment")),
+  );
+  rule(
+    "reads that arrive at any moment of a load cause one query",
+    { id: "any-moment", readme: 2, points: 2 },
+    on([arrivals, ...all], firstReadWorks, loadsAreShared("later moment")),
+  );
+  rule(
+    "different ids do not share a load or wait for each other",
+    { id: "other-ids", readme: 3, points: 1 },
+    on([patience], contracts.readsGiveRealRows),
+    on([patience, ...all], otherIdsDoNotWait, loadsAreShared("other id")),
+    aCrowdIsServed,
+  );
+  rule(
+    "a failure is shared, and then forgotten",
+    { id: "failure", readme: 4, points: 2 },
+    on([failures, ...all], firstReadWorks, contracts.failedLoadsReject, failuresAreShared, onlySharersReject),
+    ...withFailures.map((home) =>
+      on([home], (shop) => contracts.readsGiveRealRows(shop, resolved(shop.reads))),
+    ),
+  );
+  rule(
+    "a read after an update on another instance gives the new row",
+    { id: "other-instance", readme: 5, points: 1 },
+    on([turns, ...all], firstReadWorks, fresh(false)),
+  );
+  rule(
+    "a missing row is not remembered for ever",
+    { id: "absence", readme: 2, points: 1 },
+    on([absence], firstReadWorks, absenceEnds),
+  );
+  rule(
+    "a read after an update on the same instance gives the new row",
+    { id: "same-instance", readme: 6, points: 3 },
+    on([overtaking, ...all], firstReadWorks, fresh(true)),
+  );
+  rule(
+    "reads after an update share one new load",
+    { id: "new-load", readme: 7, points: 2 },
+    on([successors, ...all], firstReadWorks, loadsAreShared("update")),
+  );
 });

@@ -1,5 +1,6 @@
 // Mistake: caches "no such row" with no TTL.
-// Fails: a missing row is not remembered for ever
+// Fails: absence
+// Reason: The read on {on} at {at} ms gave null, though no query had found id {id} absent in the last 600 s.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: asks Redis before it looks in the map, so a late reader of a missing row finds the load gone.
-// Fails: reads that arrive at any moment of a load cause one query
+// Fails: any-moment
+// Reason: Reads of id {id} that overlapped on {on} caused a query at {first} ms and another at {second} ms, with no update of it in between.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

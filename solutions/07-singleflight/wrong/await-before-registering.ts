@@ -1,5 +1,6 @@
 // Mistake: awaits Redis between looking in the map and adding to it.
-// Fails: reads that start together cause one query
+// Fails: together
+// Reason: Reads of id {id} that overlapped on {on} caused a query at {first} ms and another at {second} ms, with no update of it in between.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

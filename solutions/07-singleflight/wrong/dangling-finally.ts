@@ -1,5 +1,6 @@
 // Mistake: nobody handles the promise that finally() returns.
-// Fails: a failure is shared, and then forgotten
+// Fails: failure
+// Reason: {text}
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

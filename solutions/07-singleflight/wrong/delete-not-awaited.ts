@@ -1,5 +1,6 @@
 // Mistake: the update resolves while the old row is still in Redis.
-// Fails: a read after an update on another instance gives the new row
+// Fails: other-instance
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: turns a failed query into "no such row".
-// Fails: a failure is shared, and then forgotten
+// Fails: failure
+// Reason: The query for product {id} failed, but the read on {on} at {at} ms resolved to {given}.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: lets go of the load before the row is in Redis.
-// Fails: reads that arrive at any moment of a load cause one query
+// Fails: any-moment
+// Reason: Reads of id {id} that overlapped on {on} caused a query at {first} ms and another at {second} ms, with no update of it in between.
 import type { Changes, Env, Product } from "cachelab";
 
 const loads: Record<number, Promise<Product | null> | undefined> = {};

@@ -1,5 +1,6 @@
 // Mistake: an update leaves the running load in the map.
-// Fails: a read after an update on the same instance gives the new row
+// Fails: same-instance
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: leaves a failed load in the map, so the id fails for ever.
-// Fails: a failure is shared, and then forgotten
+// Fails: failure
+// Reason: The call of {name} on {on} at {at} ms rejected, though no query that it could rely on had failed: {error}
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: keeps a load that succeeded, which makes a local cache with no expiry.
-// Fails: a read after an update on another instance gives the new row
+// Fails: other-instance
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: shares one load whatever the id.
-// Fails: different ids do not share a load or wait for each other
+// Fails: other-ids
+// Reason: The read of product {id} on {on} at {at} ms gave {given}, and the database has {wanted}.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: an old load, as it ends, removes the newer one from the map.
-// Fails: reads after an update share one new load
+// Fails: new-load
+// Reason: Reads of id {id} that overlapped on {on} caused a query at {first} ms and another at {second} ms, with no update of it in between.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: every hit starts the 600 s again, so a popular row is never loaded afresh.
-// Fails: a miss loads the row and caches it, and a hit costs no query
+// Fails: cached
+// Reason: The hit on {on} at {at} ms extended the life of {key}, so a popular row might never be loaded again.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

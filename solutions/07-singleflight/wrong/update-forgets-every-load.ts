@@ -1,5 +1,6 @@
 // Mistake: an update of one id empties the whole map.
-// Fails: different ids do not share a load or wait for each other
+// Fails: other-ids
+// Reason: Reads of id {id} that overlapped on {on} caused a query at {first} ms and another at {second} ms, with no update of it in between.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,188 +1,139 @@
-import {
-  assert,
-  assertFreshlyCached,
-  assertNotExtended,
-  assertRow,
-  lab,
-  type LabInstance,
-  type LabWorld,
-  type Product,
-} from "cachelab/spec";
+import { about, contracts, InFull, lab, must, on, PRODUCT_TTL_MS, resolved, within } from "cachelab/spec";
+import type { CallRecord, LabWorld } from "cachelab/spec";
+import { badIdsAreRefused } from "./bad-ids";
+import { ageing, blocking, crashes, lapsing, lookalikes, mixed, newcomers } from "./histories";
+import type { Request, Shop } from "./histories";
 import type * as Answer from "./starter";
 
-type World = LabWorld<typeof Answer>;
-type Server = LabInstance<typeof Answer>;
+const all = [ageing, mixed, newcomers, blocking, ...lookalikes, lapsing, crashes];
+const SLACK_MS = contracts.DEADLINE_SLACK_MS;
+const CROWD = 1100;
 
-// Time for a write to Redis that the code did not wait for, and the slack around the end of a block.
-const SETTLE_MS = 50;
-
-const anyClient = (world: World): string => `203.0.113.${world.random.int(1, 25)}`;
-
-function show(id: unknown): string {
-  if (typeof id === "bigint") return `the BigInt ${id}n`;
-  return typeof id === "number" || id === undefined ? String(id) : JSON.stringify(id).slice(0, 40);
+function validIdsAreServed(shop: Shop): void {
+  for (const { args, status, value, ...read } of resolved(shop.reads)) {
+    about(read).must(
+      status === 404 || (status === 200 && value),
+      "The request on {on} at {at} ms for the valid id {id} gave status {status} and the product {value}.",
+      { id: new InFull(args[1]), status, value },
+    );
+  }
+  contracts.readsGiveRealRows(shop);
 }
 
-function badIds(id: number): unknown[] {
-  const numbers = [0, -id, id + 0.5, NaN, Infinity, 2 ** 53, 1e21];
-  const otherSpellings = [
-    `0${id}`,
-    `+${id}`,
-    ` ${id}`,
-    `${id} `,
-    `${id}\n`,
-    `${id}.0`,
-    `${id}e0`,
-    `0x${id.toString(16)}`,
-    "７",
-  ];
-  const otherText = [
-    "",
-    "0",
-    `-${id}`,
-    `${id}.5`,
-    `${id}abc`,
-    `${id} OR 1=1`,
-    "NaN",
-    "Infinity",
-    "9007199254740992",
-    "9".repeat(400),
-  ];
-  const otherTypes: unknown[] = [
-    null,
-    undefined,
-    true,
-    BigInt(id),
-    [id],
-    [String(id)],
-    { id },
-    { toString: id },
-  ];
-  return [...numbers, ...otherSpellings, ...otherText, ...otherTypes];
+/** A 404 for an id that has a row must rest on a request, in the last 600 s, from when it had none. */
+function newRowsAreServed(shop: Shop): void {
+  const { reads } = shop;
+  for (const read of reads.filter(({ status }) => status === 404)) {
+    const { row, began } = shop.rows.at(read.id, read.began);
+    const earlier = reads.filter((each) => each.id === read.id && each.began < began);
+    about(read).must(
+      !row ||
+        earlier.some((each) => read.startedAt <= shop.reachOf(each).endedAt + PRODUCT_TTL_MS + SLACK_MS),
+      "The request on {on} at {at} ms gave 404 for id {id}, which has a row. No request in the last 600 s had come before the row.",
+      { id: read.id },
+    );
+  }
 }
 
-/** Checks for the product, or for a status with none. */
-async function assertReply(
-  server: Server,
-  client: string,
-  id: unknown,
-  expected: Product | number,
-  when: string = "",
-): Promise<void> {
-  const reply = await server.handleRequest(client, id);
-  const what = `The request from ${client} for ${show(id)}${when && ` ${when}`}`;
-  const status = typeof expected === "number" ? expected : 200;
-  assert.equal(reply?.status, status, `${what} gave status ${show(reply?.status)}, not ${status}.`);
-  if (typeof expected !== "number") assertRow("product" in reply ? reply.product : undefined, expected, what);
+/** The client's blocks that could be the one in force at some point of the request. */
+function candidatesFor({ blocks }: Shop, request: Request): CallRecord[] {
+  const own = blocks.filter(({ args, began }) => args[0] === request.args[0] && began < request.ended);
+  const done = resolved(own).filter(({ ended }) => ended < request.began);
+  return own.filter((block) => !done.some(({ began }) => began > block.ended));
+}
+
+const lengthMs = ({ args }: CallRecord): number => Number(args[1]) * 1000;
+
+/** A blocked client gets 403. Within half a second of the call that is rule 5, and later it is rule 6. */
+const blocksHold = (isEarly: boolean) => (shop: Shop) => {
+  contracts.rejectOnlyWithCause(shop, shop.blocks);
+  for (const request of resolved(shop.reads)) {
+    const blocks = candidatesFor(shop, request);
+    const block = resolved(blocks).find(({ ended }) => ended < request.began);
+    if (!block || request.startedAt - block.endedAt < 500 !== isEarly) continue;
+    about(request).must(
+      blocks.some((each) => request.endedAt >= each.startedAt + lengthMs(each) - SLACK_MS),
+      "The request from {client} on {on} at {at} ms gave status {status}, though that client was blocked at {since} ms for {seconds} s.",
+      {
+        client: new InFull(request.args[0]),
+        status: request.status,
+        since: block.startedAt,
+        seconds: block.args[1],
+      },
+    );
+  }
+};
+
+/** Nobody else does. `after` is how the client's latest block went, if it has had one. */
+const othersAreFree = (after: CallRecord["state"] | undefined) => (shop: Shop) => {
+  for (const request of shop.requests.filter(({ status }) => status === 403)) {
+    const blocks = candidatesFor(shop, request);
+    about(request).must(
+      blocks.at(-1)?.state !== after ||
+        blocks.some((block) => request.startedAt <= block.endedAt + lengthMs(block) + SLACK_MS),
+      "The request from {client} on {on} at {at} ms gave 403, though no block of that client was in force.",
+      { client: new InFull(request.args[0]) },
+    );
+  }
+};
+
+function refusalsCostNoQuery(shop: Shop): void {
+  const { requests } = shop;
+  for (const { instance, began } of shop.world.db.log) {
+    const senders = requests.filter((request) => request.instance === instance && within(began, request));
+    // A request that began before the block may have been let in already.
+    const isRefused = (request: Request): boolean =>
+      request.status === 403 && candidatesFor(shop, request).every(({ ended }) => ended < request.began);
+    if (senders.length > 0)
+      about(senders[0]).must(
+        !senders.every(isRefused),
+        "The request on {on} at {at} ms gave 403, but caused a query.",
+      );
+  }
+}
+
+async function aCrowdIsBlocked(world: LabWorld<typeof Answer>): Promise<void> {
+  const [a, b] = world.instances(2);
+  await Promise.all(Array.from({ length: CROWD }, (_, index) => a.blockClient(`client ${index + 1}`, 600)));
+  for (const number of [1, CROWD / 2, CROWD, CROWD + 1, CROWD + 2]) {
+    const { status } = Object(await b.handleRequest(`client ${number}`, 1));
+    must(
+      status === (number > CROWD ? 404 : 403),
+      "With clients 1 to {count} blocked, client {number} got status {status}.",
+      { count: CROWD, number, status },
+    );
+  }
 }
 
 export default lab<typeof Answer>(__dirname, (rule) => {
   rule(
     "a valid id gives the product or 404, and both spellings share one entry",
-    { points: 2 },
-    async (world) => {
-      const [a, b] = world.instances(2);
-      const [client, product] = [
-        anyClient(world),
-        world.anyProduct({ id: world.eachOf([10 * world.absentId(), 1]) }),
-      ];
-      const [first, second] = world.eachOf([
-        [Number, String],
-        [String, Number],
-      ]);
-
-      await assertReply(a, client, first(product.id), product);
-      await world.sleep(SETTLE_MS);
-      await assertFreshlyCached(world, product, 0);
-
-      const queries = world.db.queries;
-      await assertNotExtended(world, product.id, () => assertReply(b, client, second(product.id), product));
-      assert.equal(world.db.queries, queries, "A request for a cached row went to the database.");
-      await assertReply(a, client, first(world.absentId()), 404);
-    },
+    { id: "valid", readme: [1, 3], points: 2 },
+    on([ageing], validIdsAreServed, contracts.rowsAreCached),
+    on([mixed, blocking, lapsing], validIdsAreServed, contracts.rowsAreCached),
+    on([newcomers], contracts.rowsAreCached),
   );
-
-  rule("a bad id gives 400 before any I/O", { points: 4 }, async (world) => {
-    const [client, product] = [anyClient(world), world.anyProduct()];
-    if (world.eachOf([false, true])) await world.instance("admin").blockClient(client, 60);
-    const a = world.instance("A");
-
-    for (const id of badIds(product.id)) {
-      await assertReply(a, client, id, 400);
-      await world.sleep(2);
-      assert.equal(world.steps(a).length, 0, `The request for ${show(id)} reached Redis or the database.`);
-    }
-    await assertReply(a, "a-customer", product.id, product);
-  });
-
-  rule("a new product is served, however high its id", { points: 2 }, async (world) => {
-    const a = world.instance();
-    const [client, old] = [anyClient(world), world.anyProduct()];
-    await assertReply(a, client, old.id, old);
-
-    const spell = world.eachOf([Number, String]);
-    for (const id of [old.id + 1, 2 ** 32 + old.id, Number.MAX_SAFE_INTEGER]) {
-      const row = world.db.direct.createProduct({ id, name: "New teapot", price: 25 });
-      await assertReply(a, client, spell(id), row, "just after it was created");
-    }
-  });
-
+  rule("a bad id gives 400 before any I/O", { id: "bad-id", readme: 2, points: 4 }, badIdsAreRefused);
+  rule(
+    "a new product is served, however high its id",
+    { id: "new-product", readme: 4, points: 2 },
+    on([newcomers], validIdsAreServed, newRowsAreServed),
+  );
   rule(
     "a blocked client gets 403 on every instance, and nobody else does",
-    { points: 3, showTimeline: true },
-    async (world) => {
-      const [a, b] = world.instances(2);
-      const [cached, uncached] = [world.anyProduct(), world.anyProduct()];
-      const client = world.eachOf([anyClient(world), `product:${cached.id}`, "__proto__", "Ann.Lee"]);
-      await assertReply(b, client, cached.id, cached, "before any block");
-      await world.sleep(SETTLE_MS);
-
-      const queries = world.db.queries;
-      await world.together(
-        a.blockClient(client, 60).then(() => assertReply(b, client, cached.id, 403, "during its block")),
-      );
-
-      await assertReply(a, client, uncached.id, 403, "during its block");
-      assert.equal(world.db.queries, queries, "A blocked client caused a query.");
-      const lookalikes = [`${client}0`, client.toLowerCase(), client.replace(/\W/g, "_")];
-      for (const other of lookalikes.filter((name) => name !== client))
-        await assertReply(b, other, cached.id, cached, `while ${client} is blocked`);
-    },
+    { id: "blocked", readme: 5, points: 3, showTimeline: true },
+    on([blocking, ...all], blocksHold(true), othersAreFree(undefined), refusalsCostNoQuery),
+    ...lookalikes.map((workload) => on([workload], validIdsAreServed)),
+    aCrowdIsBlocked,
   );
-
-  rule("each block ends after its own time", { points: 2 }, async (world) => {
-    const [a, b] = world.instances(2);
-    const [client, product] = [anyClient(world), world.anyProduct()];
-    const seconds = world.random.int(20, 90);
-    const earlierSeconds = world.eachOf([0, 10, 10 * seconds]);
-    if (earlierSeconds > 0) {
-      await b.blockClient(client, earlierSeconds);
-      await assertReply(b, client, product.id, 403, "during its block");
-    }
-
-    await a.blockClient(client, seconds);
-    const endsAt = world.now + seconds * 1000;
-    await world.sleep(5000);
-    await b.blockClient("another-client", world.eachOf([1, 10 * seconds]));
-
-    await world.sleepUntil(endsAt - SETTLE_MS);
-    await assertReply(b, client, product.id, 403, `just before its ${seconds} s were up`);
-    await world.sleepUntil(endsAt + SETTLE_MS);
-    for (const server of [b, a])
-      await assertReply(server, client, product.id, product, `after its ${seconds} s`);
-  });
-
-  rule("a crash never blocks a client for ever", { points: 1 }, async (world) => {
-    const [a, b] = world.instances(2);
-    const [client, product] = [anyClient(world), world.anyProduct()];
-    const seconds = world.random.int(20, 90);
-
-    await world.partwayThrough(a.blockClient(client, seconds));
-    world.crash(a);
-    await world.sleep(seconds * 1000 + SETTLE_MS);
-
-    await assertReply(b, client, product.id, product, `after its ${seconds} s`);
-    await b.blockClient(client, seconds);
-    await assertReply(b, client, product.id, 403, "during a new block");
-  });
+  rule(
+    "each block ends after its own time",
+    { id: "block-ends", readme: 6, points: 2 },
+    on([lapsing, ...all], blocksHold(false), othersAreFree("resolved")),
+  );
+  rule(
+    "a crash never blocks a client for ever",
+    { id: "crash", readme: 7, points: 1 },
+    on([crashes], othersAreFree("crashed"), blocksHold(true), contracts.firstReadWorks),
+  );
 });

@@ -1,5 +1,6 @@
 // Mistake: tests the spelling of anything, so [7] passes.
-// Fails: a bad id gives 400 before any I/O
+// Fails: bad-id
+// Reason: The request for the BigInt {id}n gave status {status}, not 400.
 import type { Env, Product } from "cachelab";
 
 type Reply = { status: 200; product: Product } | { status: 400 | 403 | 404 };

@@ -1,5 +1,6 @@
 // Mistake: uses the name of the client as a key.
-// Fails: a blocked client gets 403 on every instance, and nobody else does
+// Fails: blocked
+// Reason: The request from {client} on {on} at {at} ms gave 403, though no block of that client was in force.
 import type { Env, Product } from "cachelab";
 
 type Reply = { status: 200; product: Product } | { status: 400 | 403 | 404 };

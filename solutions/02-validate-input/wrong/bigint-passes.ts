@@ -1,5 +1,6 @@
 // Mistake: turns away objects instead of accepting only strings and numbers, so 7n passes.
-// Fails: a bad id gives 400 before any I/O
+// Fails: bad-id
+// Reason: The request for the BigInt {id}n gave status {status}, not 400.
 import type { Env, Product } from "cachelab";
 
 type Reply = { status: 200; product: Product } | { status: 400 | 403 | 404 };

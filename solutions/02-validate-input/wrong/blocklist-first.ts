@@ -1,5 +1,6 @@
 // Mistake: asks Redis about the client before it looks at the id.
-// Fails: a bad id gives 400 before any I/O
+// Fails: bad-id
+// Reason: The request for the id {id} reached Redis or the database.
 import type { Env, Product } from "cachelab";
 
 type Reply = { status: 200; product: Product } | { status: 400 | 403 | 404 };

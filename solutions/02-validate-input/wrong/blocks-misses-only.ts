@@ -1,5 +1,6 @@
 // Mistake: serves a blocked client from the cache.
-// Fails: a blocked client gets 403 on every instance, and nobody else does
+// Fails: blocked
+// Reason: The request from {client} on {on} at {at} ms gave status {status}, though that client was blocked at {since} ms for {seconds} s.
 import type { Env, Product } from "cachelab";
 
 type Reply = { status: 200; product: Product } | { status: 400 | 403 | 404 };

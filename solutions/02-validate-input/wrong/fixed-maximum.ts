@@ -1,5 +1,6 @@
 // Mistake: has a fixed highest id.
-// Fails: a new product is served, however high its id
+// Fails: new-product
+// Reason: The request on {on} at {at} ms for the valid id {id} gave status {status} and the product {value}.
 import type { Env, Product } from "cachelab";
 
 type Reply = { status: 200; product: Product } | { status: 400 | 403 | 404 };

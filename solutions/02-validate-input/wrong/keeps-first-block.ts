@@ -1,5 +1,6 @@
 // Mistake: ignores a second block of the same client.
-// Fails: each block ends after its own time
+// Fails: block-ends
+// Reason: The request from {client} on {on} at {at} ms gave status {status}, though that client was blocked at {since} ms for {seconds} s.
 import type { Env, Product } from "cachelab";
 
 type Reply = { status: 200; product: Product } | { status: 400 | 403 | 404 };

@@ -1,5 +1,6 @@
 // Mistake: rejects what is out of range, and NaN is never out of range.
-// Fails: a bad id gives 400 before any I/O
+// Fails: bad-id
+// Reason: The request for the id {id} gave status {status}, not 400.
 import type { Env, Product } from "cachelab";
 
 type Reply = { status: 200; product: Product } | { status: 400 | 403 | 404 };

@@ -1,5 +1,6 @@
 // Mistake: sets the TTL of a block with a second command.
-// Fails: a crash never blocks a client for ever
+// Fails: crash
+// Reason: The request from {client} on {on} at {at} ms gave 403, though no block of that client was in force.
 import type { Env, Product } from "cachelab";
 
 type Reply = { status: 200; product: Product } | { status: 400 | 403 | 404 };

@@ -1,5 +1,6 @@
 // Mistake: every hit starts the 600 s again, so a popular row is never loaded afresh.
-// Fails: a valid id gives the product or 404, and both spellings share one entry
+// Fails: valid
+// Reason: The hit on {on} at {at} ms extended the life of {key}, so a popular row might never be loaded again.
 import type { Env, Product } from "cachelab";
 
 type Reply = { status: 200; product: Product } | { status: 400 | 403 | 404 };

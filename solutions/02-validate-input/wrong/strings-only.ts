@@ -1,5 +1,6 @@
 // Mistake: refuses an id that comes as a number.
-// Fails: a valid id gives the product or 404, and both spellings share one entry
+// Fails: valid
+// Reason: The request on {on} at {at} ms for the valid id {id} gave status {status} and the product {value}.
 import type { Env, Product } from "cachelab";
 
 type Reply = { status: 200; product: Product } | { status: 400 | 403 | 404 };

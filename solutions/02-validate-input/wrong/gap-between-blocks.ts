@@ -1,0 +1,39 @@
+// Mistake: deletes the earlier block first, so the client is let in until the new one is stored.
+// Fails: blocked
+import type { Env, Product } from "cachelab";
+
+type Reply = { status: 200; product: Product } | { status: 400 | 403 | 404 };
+
+const TTL_SECONDS = 600;
+
+// The prefix keeps a name that the client chose away from our other keys.
+const blockKey = (client: string): string => `blocked:${client}`;
+
+function parseId(raw: unknown): number | null {
+  // String([7]) is "7" too, so the type comes first.
+  if (typeof raw !== "string" && typeof raw !== "number") return null;
+  // One spelling for each id, or "07" and "7.0" would be cache keys of their own.
+  if (!/^[1-9][0-9]*$/.test(String(raw))) return null;
+  const id = Number(raw);
+  // The limit is that of the type. Today's highest id would shut out tomorrow's products.
+  return Number.isSafeInteger(id) ? id : null;
+}
+
+export async function handleRequest({ redis, db }: Env, client: string, rawId: unknown): Promise<Reply> {
+  const id = parseId(rawId);
+  if (id === null) return { status: 400 };
+  if (await redis.exists(blockKey(client))) return { status: 403 };
+
+  const cached = await redis.get(`product:${id}`);
+  if (cached !== null) return { status: 200, product: JSON.parse(cached) };
+
+  const product = await db.getProduct(id);
+  if (!product) return { status: 404 };
+  await redis.set(`product:${id}`, JSON.stringify(product), "EX", TTL_SECONDS);
+  return { status: 200, product };
+}
+
+export async function blockClient({ redis }: Env, client: string, seconds: number): Promise<void> {
+  await redis.del(blockKey(client));
+  await redis.set(blockKey(client), "1", "EX", seconds);
+}

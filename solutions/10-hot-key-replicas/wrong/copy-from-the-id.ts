@@ -1,5 +1,6 @@
 // Mistake: picks the copy by product id, so every reader picks the same one.
-// Fails: hits spread evenly over the slots
+// Fails: spread
+// Reason: With hits that start together, slot {slot} got {count} of one product's {all} commands. Its fair share is 1 in {copies}.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface ReplicaOptions {

@@ -1,5 +1,6 @@
 // Mistake: a read in between caches the old row again.
-// Fails: reads in the middle of an update leave no old copy
+// Fails: read-in-update
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface ReplicaOptions {

@@ -1,5 +1,6 @@
 // Mistake: a transaction spans several slots.
-// Fails: a cluster would accept every command
+// Fails: cluster
+// Reason: The {command} at {at} ms names keys in {length} slots. A cluster would refuse it.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface ReplicaOptions {

@@ -1,5 +1,6 @@
 // Mistake: KEYS would list the copies on one node only.
-// Fails: a cluster would accept every command
+// Fails: cluster
+// Reason: On a cluster, {command} finds the keys of one node only.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface ReplicaOptions {

@@ -1,5 +1,6 @@
 // Mistake: takes a missing first copy to mean that none is cached.
-// Fails: an update reaches every copy before it resolves
+// Fails: every-copy
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface ReplicaOptions {

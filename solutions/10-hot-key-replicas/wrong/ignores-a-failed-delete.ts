@@ -1,5 +1,6 @@
 // Mistake: allSettled hides a delete that failed.
-// Fails: an update that fails says so
+// Fails: failure
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface ReplicaOptions {

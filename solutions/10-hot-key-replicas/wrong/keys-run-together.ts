@@ -1,5 +1,6 @@
 // Mistake: joins the id and the number with nothing between, so copy 11 of product 7 is copy 1 of product 71.
-// Fails: reads give the row, for at most one query per copy
+// Fails: reads
+// Reason: The read of product {id} on {on} at {at} ms gave {given}, and the database has {wanted}.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface ReplicaOptions {

@@ -1,5 +1,6 @@
 // Mistake: the copies never expire.
-// Fails: every copy expires within 600 s
+// Fails: ttl
+// Reason: The read on {on} at {at} ms gave {given}, which the database had replaced {seconds} s earlier. No copy may live longer than 600 s.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface ReplicaOptions {

@@ -1,5 +1,6 @@
 // Mistake: all ids share one round-robin counter, so an id that comes up at a steady beat stays on one copy.
-// Fails: hits spread evenly over the slots
+// Fails: spread
+// Reason: With {others} reads of another id before each hit, slot {slot} got {count} of one product's {all} commands. Its fair share is 1 in {copies}.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface ReplicaOptions {

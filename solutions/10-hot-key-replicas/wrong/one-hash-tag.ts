@@ -1,5 +1,6 @@
 // Mistake: a hash tag puts every copy in the same slot.
-// Fails: hits spread evenly over the slots
+// Fails: spread
+// Reason: With hits that start together, slot {slot} got {count} of one product's {all} commands. Its fair share is 1 in {copies}.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface ReplicaOptions {

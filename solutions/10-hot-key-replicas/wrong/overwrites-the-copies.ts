@@ -1,5 +1,6 @@
 // Mistake: sets the copies instead of deleting them, so the older of two updates can land last.
-// Fails: updates that overlap leave no old copy
+// Fails: two-updates
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface ReplicaOptions {

@@ -1,5 +1,6 @@
 // Mistake: a deleted copy is refilled from one that the update has not reached.
-// Fails: reads in the middle of an update leave no old copy
+// Fails: read-in-update
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface ReplicaOptions {

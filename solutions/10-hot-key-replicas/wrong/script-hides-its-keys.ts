@@ -1,5 +1,6 @@
 // Mistake: a script deletes keys in several slots without declaring them.
-// Fails: a cluster would accept every command
+// Fails: cluster
+// Reason: A script at {at} ms changed keys in slots that it had not declared. A cluster would refuse it.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface ReplicaOptions {

@@ -1,5 +1,6 @@
 // Mistake: the copies last 600 ms.
-// Fails: reads give the row, for at most one query per copy
+// Fails: reads
+// Reason: Reads of product {id} caused {length} queries within 500 s, and `copies` is {copies}.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface ReplicaOptions {

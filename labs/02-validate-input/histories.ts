@@ -125,7 +125,8 @@ export const newcomers = histories("newcomers", Shop, {
 
 /** A client is blocked, and then blocked again by an instance that freezes at any point. */
 export const blocking = histories("blocking", Shop, {
-  count: 8,
+  count: 4,
+  schedules: 3,
   phases: () => [
     probe,
     block({ ...ban, command: sometimes(0.6, slow(delayMs)) }),

@@ -77,8 +77,9 @@ const readsAreRight = (kind: "failed" | "row" | "absent") => (shop: Shop) => {
 };
 
 function createsStoreFor600s(shop: Shop): void {
-  for (const create of resolved(shop.writes).filter((each) => shop.rivalsOf(each).length === 0)) {
-    const [key, { startedAt, endedAt }] = [productKey(create.id), shop.reachOf(create)];
+  for (const create of resolved(shop.writes)) {
+    const [key, { endedAt }] = [productKey(create.id), shop.reachOf(create)];
+    const startedAt = Math.min(...[create, ...shop.rivalsOf(create)].map((call) => call.startedAt));
     const stored = shop.keys.at(key, endedAt);
     if (!contracts.holdsARow(shop, create.id, stored)) continue;
     must(

@@ -76,7 +76,7 @@ export const patience = histories("patience", Shop, {
   setting: rowOrNone,
   phases: (product = 0) => [
     read({ ...first, product, query: slow(weighted([1, 540_000], [1, magnitude(1000, 540_000)])) }),
-    ...repeated(2, skip(oneOf(0, 50, 90)), read({ ...first, product }), others),
+    ...repeated(2, skip(oneOf(0, 50, 90)), read({ ...first, product }), wait(5), others),
     read({ ...first, product }),
     skip(100),
   ],

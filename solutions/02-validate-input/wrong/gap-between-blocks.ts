@@ -1,5 +1,6 @@
 // Mistake: deletes the earlier block first, so the client is let in until the new one is stored.
 // Fails: blocked
+// Reason: The request from {client} on {on} at {at} ms gave status {status}, though that client was blocked at {since} ms for {seconds} s.
 import type { Env, Product } from "cachelab";
 
 type Reply = { status: 200; product: Product } | { status: 400 | 403 | 404 };

@@ -1,5 +1,6 @@
 // Mistake: takes a load that has run for a minute to be stuck, so later reads start another.
 // Fails: any-moment
+// Reason: Reads of id {id} that overlapped on {on} caused a query at {first} ms and another at {second} ms, with no update of it in between.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -19,6 +19,7 @@ export type { Effect, Request } from "../sim/faults";
 export type { StoredKey } from "../redis/key-dump";
 export type { KeyChange, KeyLog, KeyState } from "../rules/key-log";
 export { on } from "../rules/rule";
+export type { Workload } from "../rules/workload";
 export { about, InFull, must, Violation } from "../rules/violation";
 export { say } from "../services/sentence";
 export * from "../histories/generators";

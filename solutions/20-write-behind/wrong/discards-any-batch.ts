@@ -1,5 +1,6 @@
 // Mistake: deletes whichever batch is there.
-// Fails: a stalled flush does no harm when it wakes
+// Fails: overlap
+// Reason: After the flush on {on} at {at} ms, the database's count for product {id} is {stored}. It should have reached {owed} by then.
 import { randomUUID } from "node:crypto";
 import type { Env } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: uses the counts as the batch id, so two equal batches look like one.
-// Fails: a flush costs at most one write per product
+// Fails: moved
+// Reason: After the flush on {on} at {at} ms, the database's count for product {id} is {stored}. It should have reached {owed} by then.
 import { randomUUID } from "node:crypto";
 import type { Env } from "cachelab";
 

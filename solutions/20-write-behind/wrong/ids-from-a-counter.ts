@@ -1,5 +1,6 @@
 // Mistake: numbers its batches with a counter in Redis, which starts again after a loss.
-// Fails: counting goes on after Redis has lost its data
+// Fails: loss
+// Reason: After the flush on {on} at {at} ms, the database's count for product {id} is {stored}. It should have reached {owed} by then.
 import type { Env } from "cachelab";
 
 const PENDING = "views:pending";

@@ -1,5 +1,6 @@
 // Mistake: sends a batch again under a new id.
-// Fails: a crash at any step of a flush loses and repeats nothing
+// Fails: crash
+// Reason: After the flush on {on} at {at} ms, the database's count for product {id} is {stored}. Its views so far come to only {made}.
 import { randomUUID } from "node:crypto";
 import type { Env } from "cachelab";
 

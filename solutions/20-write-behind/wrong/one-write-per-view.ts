@@ -1,5 +1,6 @@
 // Mistake: defers the writes, but does not merge them.
-// Fails: a flush costs at most one write per product
+// Fails: cost
+// Reason: The flush on {on} at {at} ms made more writes ({writes}) than there were products with new views ({products}).
 import { randomUUID } from "node:crypto";
 import type { Env } from "cachelab";
 

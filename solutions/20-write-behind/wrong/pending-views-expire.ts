@@ -1,5 +1,6 @@
 // Mistake: puts a TTL on the only copy of the views.
-// Fails: views are counted in Redis until a flush moves them
+// Fails: moved
+// Reason: After the flush on {on} at {at} ms, the database's count for product {id} is {stored}. It should have reached {owed} by then.
 import { randomUUID } from "node:crypto";
 import type { Env } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: returns the counts to Redis after an error, though the write may have committed.
-// Fails: a write whose reply is lost counts once
+// Fails: failed-write
+// Reason: After the flush on {on} at {at} ms, the database's count for product {id} is {stored}. Its views so far come to only {made}.
 import { randomUUID } from "node:crypto";
 import type { Env } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: reads the count, adds one and writes it back.
-// Fails: a flush in the middle of recordView loses nothing
+// Fails: views
+// Reason: After the flush on {on} at {at} ms, the database's count for product {id} is {stored}. It should have reached {owed} by then.
 import { randomUUID } from "node:crypto";
 import type { Env } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: deletes the counters after the write, with the views that came meanwhile.
-// Fails: views that arrive during a flush are kept
+// Fails: during
+// Reason: After the flush on {on} at {at} ms, the database's count for product {id} is {stored}. It should have reached {owed} by then.
 import type { Env } from "cachelab";
 
 const asCounts = (fields: Record<string, string>): Record<number, number> =>

@@ -1,5 +1,6 @@
 // Mistake: seals a new batch on top of one that was never written.
-// Fails: a failed write rejects and loses nothing
+// Fails: failed-write
+// Reason: After the flush on {on} at {at} ms, the database's count for product {id} is {stored}. It should have reached {owed} by then.
 import { randomUUID } from "node:crypto";
 import type { Env } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: subtracts the counts after the write, so two flushers both send them.
-// Fails: flushes at the same time count each view once
+// Fails: overlap
+// Reason: After the flush on {on} at {at} ms, the database's count for product {id} is {stored}. Its views so far come to only {made}.
 import type { Env } from "cachelab";
 
 const asCounts = (fields: Record<string, string>): Record<number, number> =>

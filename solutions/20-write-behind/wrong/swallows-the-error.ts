@@ -1,5 +1,6 @@
 // Mistake: hides a failed write from the caller.
-// Fails: a failed write rejects and loses nothing
+// Fails: rejects
+// Reason: A write gave an error, but the flush on {on} at {at} ms resolved as if it had worked.
 import { randomUUID } from "node:crypto";
 import type { Env } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: goes to the database with nothing to add.
-// Fails: a flush costs at most one write per product
+// Fails: cost
+// Reason: The flush on {on} at {at} ms made more writes ({writes}) than there were products with new views ({products}).
 import { randomUUID } from "node:crypto";
 import type { Env } from "cachelab";
 

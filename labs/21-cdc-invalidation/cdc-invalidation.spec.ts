@@ -1,206 +1,192 @@
-import {
-  assert,
-  cacheProduct,
-  describeValue,
-  lab,
-  productKey,
-  type Product,
-  type World,
-} from "cachelab/spec";
-import type * as Answer from "./starter";
-import { changesRead, countDeletes, countUnread, Writers } from "./writers";
+import { about, authoredChanges, contracts, lab, must, on, productKey, touch } from "cachelab/spec";
+import { IN_FLIGHT_MS } from "cachelab/spec";
+import type { AuthoredChange, Call, Period, ProductChange, Query } from "cachelab/spec";
+import type { Feed, Turn } from "./feed";
+import { backlogs, bursts, changing, consumers, crashes, during, failures, outages } from "./histories";
 
-const AFTER_THE_CALL = "After catchUp resolved";
-// Time for a position that the code saved without waiting.
-const SETTLE_MS = 20;
-// Enough to outlast a loop that is cut off "to be safe", and too short for an entry to expire.
-// Many more batches would overflow the sandbox's stack under a generator that calls itself for each.
-const BACKLOG = { batches: 120, stallMs: 300_000 };
-const YEAR_MS = 365 * 24 * 3_600_000;
+const watched = [changing, consumers, bursts, crashes, failures];
+const all = [...watched, during, outages, backlogs];
 
-const anyOptions = (world: World): Answer.CatchUpOptions => ({
-  consumer: `cache-${world.random.int(1, 99)}`,
-  batchSize: world.random.int(3, 4),
-});
-
-const anyProducts = (world: World, count: number): Product[] =>
-  Array.from({ length: count }, () => world.anyProduct());
-
-export default lab<typeof Answer>(__dirname, (rule) => {
-  rule(
-    "inserts, updates and deletes all clear their entries",
-    { points: 3, showTimeline: true },
-    async (world) => {
-      const [options, writers] = [anyOptions(world), new Writers(world)];
-      const [updated, renamed, touched, deleted, moved, reborn] = anyProducts(world, 6);
-      const batchSize = world.eachOf([options.batchSize, 100, 1]);
-      const isFarBehind = batchSize === 1;
-      if (isFarBehind) await writers.backlog(world.anyProduct(), BACKLOG.batches);
-      await writers.update(updated);
-      await writers.edit(renamed.id, { name: "Renamed lamp" });
-      await writers.edit(touched.id, {});
-      await writers.delete(deleted.id);
-      await writers.insert(world.absentId());
-      await writers.move(moved.id, world.absentId());
-      await writers.delete(reborn.id);
-      await writers.insert(reborn.id);
-
-      const a = world.instance();
-      const call = a.catchUp({ ...options, batchSize });
-      if (isFarBehind) {
-        await world.sleep(SETTLE_MS);
-        await world.whileStalled(a, () => world.sleep(BACKLOG.stallMs), Infinity);
-        // Code with a timeout of its own may take the stall for a failure.
-        await call.catch(() => a.catchUp({ ...options, batchSize }));
-      } else await call;
-
-      const unread = countUnread(world);
-      await writers.assertNoneStale(
-        unread > 0 ? `${AFTER_THE_CALL} with ${unread} of the log's changes unread` : AFTER_THE_CALL,
-      );
-    },
+const spanOf = ({ startedAt, endedAt }: Call): Period => ({ startedAt, endedAt: endedAt + IN_FLIGHT_MS });
+const readsOf = (feed: Feed, { call }: Turn): Query[] =>
+  feed.world.db.log.filter(
+    ({ name, instance, began, sentAt }) =>
+      name === "readChanges" &&
+      instance === call.instance &&
+      began > call.began &&
+      sentAt <= spanOf(call).endedAt,
+  );
+const editsOf = ({ keys, world, ids }: Feed): AuthoredChange[] =>
+  authoredChanges(keys!, world.events, ids.map(productKey)).filter(({ instance }) => instance);
+const editsBy = (edits: AuthoredChange[], { call }: Turn): AuthoredChange[] =>
+  edits.filter(
+    ({ instance, moment, at }) =>
+      instance === call.instance && moment > call.began && at <= spanOf(call).endedAt,
   );
 
-  rule("it only deletes, and only the entries of changed products", { points: 1 }, async (world) => {
-    const [options, writers] = [anyOptions(world), new Writers(world)];
-    const [changed, unchanged] = anyProducts(world, 2);
-    for (let write = 0; write <= options.batchSize; write++) await writers.update(changed);
-    await cacheProduct(world, unchanged);
-    world.afterEveryStep(async () => {
-      const [entry, other] = await world.redis.mget(productKey(changed.id), productKey(unchanged.id));
-      assert.ok(
-        entry === null || entry === JSON.stringify(changed),
-        `This step stored ${describeValue(entry)} under ${productKey(changed.id)}. Storing is the readers' job.`,
-      );
-      assert.equal(
-        other,
-        JSON.stringify(unchanged),
-        `Product ${unchanged.id} has not changed, but its entry has.`,
-      );
-    });
+/** Whether what its instance did meanwhile can only be its doing. */
+const isSolo = (feed: Feed, { call }: Turn): boolean =>
+  !feed.calls.some(
+    (other) => other !== call && other.instance === call.instance && touch(spanOf(other), spanOf(call)),
+  );
 
-    await world.instance().catchUp(options);
+function changesRead(feed: Feed, turn: Turn): Feed["log"] {
+  const changes = readsOf(feed, turn).flatMap(({ result }) => (result as ProductChange[]) ?? []);
+  const offsets = new Set(changes.map(({ offset }) => offset));
+  return feed.log.filter(({ offset }) => offsets.has(offset));
+}
 
-    await writers.assertNoneStale(AFTER_THE_CALL);
-  });
-
-  rule("each consumer carries on where it finished, on any instance", { points: 2 }, async (world) => {
-    const [a, b] = world.instances(2);
-    const [options, writers] = [anyOptions(world), new Writers(world)];
-    const products = anyProducts(world, options.batchSize + 1);
-    const done = new Set<number>();
-
-    for (const [instance, count, idleMs] of [
-      [a, 0, 0],
-      [a, products.length, 0],
-      [b, 2, 0],
-      [a, 1, 0],
-      [b, 0, 0],
-      [b, 1, YEAR_MS],
-    ] as const) {
-      if (idleMs > 0) {
-        world.note("a year passes with no call");
-        await world.sleep(idleMs);
-      }
-      await writers.update(...products.slice(0, count));
-      const since = world.db.log.length;
-      await instance.catchUp(options);
-      await writers.assertNoneStale(AFTER_THE_CALL);
-      await world.sleep(SETTLE_MS);
-      const offsets = changesRead(world, since).map(({ offset }) => offset);
-      const again = offsets.find((offset) => done.has(offset));
-      assert.equal(
-        again,
-        undefined,
-        `The change at offset ${again} was read again ${idleMs > 0 ? "a year " : ""}after a call had finished with it.`,
-      );
-      for (const offset of offsets) done.add(offset);
-    }
-
-    for (const product of products) await cacheProduct(world, product);
-    world.note("the old rows are cached again, and a new consumer starts");
-    await a.catchUp({ ...options, consumer: `${options.consumer}-new` });
-    await writers.assertNoneStale("After a new consumer's first call");
-  });
-
-  rule("a burst of changes to one row costs one delete per batch", { points: 2 }, async (world) => {
-    const options = { ...anyOptions(world), batchSize: world.random.int(6, 9) };
-    const [product, writers] = [world.anyProduct(), new Writers(world)];
-    const changes = 3 * options.batchSize - 1;
-    for (let write = 0; write < changes; write++) await writers.update(product);
-    const deletes = countDeletes(world, product);
-
-    await world.instance().catchUp(options);
-    await world.sleep(SETTLE_MS);
-
-    for (const { name, args } of world.db.log) {
-      const isTooMany =
-        name === "readChanges" && !(Number(args[1]) >= 0 && Number(args[1]) <= options.batchSize);
-      assert.ok(
-        !isTooMany,
-        `It asked for ${args[1]} changes at once, with a batchSize of ${options.batchSize}.`,
-      );
-    }
-    assert.ok(
-      deletes() >= 1 && deletes() <= 3,
-      `${changes} changes to one row make 3 batches, but its entry was deleted ${deletes()} times.`,
+function leavesNoWrongEntry(feed: Feed): void {
+  for (const { call, left } of feed.turns) {
+    about(call).must(
+      call.state !== "rejected" || !contracts.isUntroubled(feed, call),
+      "The call on {on} at {at} ms rejected, though nothing had failed or stalled: {error}",
+      { error: call.error },
     );
-  });
-
-  rule("a change that commits during a call is not missed", { points: 2 }, async (world) => {
-    const a = world.instance();
-    const [options, writers] = [anyOptions(world), new Writers(world)];
-    const products = anyProducts(world, options.batchSize + 1);
-    await writers.update(...products);
-
-    const call = a.catchUp(options);
-    await world.partwayThrough(call);
-    world.note(`a reader caches product ${products[0].id} if it is missing`);
-    await writers.update(products[0]);
-    await call;
-    await a.catchUp(options);
-
-    await writers.assertNoneStale("After one more call");
-  });
-
-  rule("a crash at any step loses no change and repeats at most one batch", { points: 3 }, async (world) => {
-    const [a, b] = world.instances(2);
-    const [options, writers] = [anyOptions(world), new Writers(world)];
-    const products = anyProducts(world, 2 * options.batchSize + 1);
-    await writers.update(...products);
-
-    await world.partwayThrough(a.catchUp(options));
-    world.crash(a);
-    const entries = await world.redis.mget(products.map(({ id }) => productKey(id)));
-    const cleared = products.filter((_, index) => entries[index] === null);
-    const since = world.db.log.length;
-    await b.catchUp(options);
-
-    await writers.assertNoneStale("After the crash and one more call");
-    const read = changesRead(world, since);
-    const repeated = cleared.filter(({ id }) => read.some(({ after }) => after?.id === id)).length;
-    assert.ok(
-      repeated <= options.batchSize,
-      `The crash made it read ${repeated} finished changes again; a batch has only ${options.batchSize}.`,
+    about(call).must(
+      call.state !== "resolved" || left.length === 0,
+      "When the call on {on} at {at} ms resolved, {key} held {held}, and the database had {row} since before the call.",
+      left[0],
     );
-  });
+  }
+}
 
-  rule("failing commands and queries lose no change", { points: 2 }, async (world) => {
-    const a = world.instance();
-    const [options, writers] = [anyOptions(world), new Writers(world)];
-    await writers.update(...anyProducts(world, options.batchSize + 1));
-    const service = world.eachOf(["redis", "query"]);
-    const times = world.eachOf([1, Infinity]);
-    let healthy = world.eachOf([0, 1, 2, 3]);
-    const lift = world.faults[service]({ only: () => healthy-- <= 0, times, fail: true });
+function deletesSomething(feed: Feed): void {
+  const isIdle = feed.turns.some(({ left }) => left.length > 0) && editsOf(feed).length === 0;
+  must(!isIdle, "Entries were wrong, and none of them was deleted.");
+}
 
-    const call = a.catchUp(options);
-    await world.ended(call, 2000);
-    lift();
-    await world.ended(call);
+function onlyDeletesChangedProducts(feed: Feed): void {
+  const edits = editsOf(feed);
+  for (const { key, at, after } of edits)
+    must(!after, "At {at} ms your code stored {key} or changed its TTL. It should only delete.", { key, at });
+  for (const turn of feed.turns) {
+    // A call may finish what a troubled one had read.
+    const changes = feed.troubles.length > 0 ? feed.log : changesRead(feed, turn);
+    const keys = changes.flatMap(({ ids }) => ids.map(productKey));
+    for (const { key } of isSolo(feed, turn) ? editsBy(edits, turn) : [])
+      about(turn.call).must(
+        keys.includes(key),
+        "The call on {on} at {at} ms deleted {key}, having read no change to that product.",
+        { key },
+      );
+  }
+}
 
-    if (call.state === "resolved") return writers.assertNoneStale(AFTER_THE_CALL);
-    await a.catchUp(options);
-    await writers.assertNoneStale("After the failure and one more call");
-  });
+function carriesOn(feed: Feed): void {
+  for (const consumer of new Set(feed.turns.map((turn) => turn.consumer))) {
+    const seen = new Set<Feed["log"][number]>();
+    let finishedBefore = 0;
+    for (const turn of feed.turns.filter((each) => each.consumer === consumer)) {
+      const [{ call }, read] = [turn, changesRead(feed, turn)];
+      const again = read.find(({ moment }) => moment < finishedBefore);
+      about(call).must(
+        !again || !isSolo(feed, turn),
+        "The call on {on} at {at} ms read the change at offset {offset}, which an earlier call for its consumer had finished with.",
+        { offset: again?.offset },
+      );
+      for (const change of read) seen.add(change);
+      if (call.state !== "resolved") continue;
+      const unseen = feed.log.find((change) => change.moment < call.began && !seen.has(change));
+      about(call).must(
+        !unseen,
+        "The call on {on} at {at} ms resolved, though no call for its consumer had read the change at offset {offset}.",
+        { offset: unseen?.offset },
+      );
+      if (contracts.isUntroubled(feed, call)) finishedBefore = call.began;
+    }
+  }
+}
+
+function asksForOneBatch(feed: Feed): void {
+  for (const turn of feed.turns.filter((each) => isSolo(feed, each))) {
+    for (const [, limit] of readsOf(feed, turn).map(({ args }) => args)) {
+      about(turn.call).must(
+        Number(limit) >= 0 && Number(limit) <= turn.batchSize,
+        "The call on {on} at {at} ms read changes with a limit of {limit}, and its batchSize is {batchSize}.",
+        { limit, batchSize: turn.batchSize },
+      );
+    }
+  }
+}
+
+function deletesOncePerBatch(feed: Feed): void {
+  const edits = editsOf(feed);
+  for (const turn of feed.turns) {
+    const read = changesRead(feed, turn);
+    for (const id of new Set(read.flatMap(({ ids }) => ids))) {
+      // A run of changes to the product may begin at the very end of a batch.
+      const runs = read
+        .map(({ ids }) => (ids.includes(id) ? "x" : " "))
+        .join("")
+        .match(/x+/g)!;
+      const most = runs.reduce((sum, { length }) => sum + 1 + Math.ceil((length - 1) / turn.batchSize), 0);
+      const deletes = editsBy(edits, turn).filter(
+        ({ key, after }) => key === productKey(id) && !after,
+      ).length;
+      about(turn.call).must(
+        deletes <= most,
+        "The call on {on} at {at} ms deleted {key} {deletes} times. With a batchSize of {batchSize}, its changes allow at most {most}.",
+        { key: productKey(id), deletes, batchSize: turn.batchSize, most },
+      );
+    }
+  }
+}
+
+function repeatsOneBatch(feed: Feed): void {
+  const [crashed, next] = feed.turns;
+  if (crashed?.call.state !== "crashed" || !next) return;
+  const deleted = editsBy(editsOf(feed), crashed).map(({ key }) => key);
+  const isDone = ({ ids, moment }: Feed["log"][number]): boolean =>
+    moment < crashed.call.began &&
+    feed.log.filter((each) => each.ids.includes(ids[0])).length === 1 &&
+    deleted.includes(productKey(ids[0]));
+  const repeated = changesRead(feed, next).filter(isDone).length;
+  about(next.call).must(
+    repeated <= crashed.batchSize,
+    "After the crash, {on} read {repeated} changes whose entries had been deleted. The crashed call's batchSize was {batchSize}.",
+    { repeated, batchSize: crashed.batchSize },
+  );
+}
+
+export default lab(__dirname, (rule) => {
+  const clearsIn = (...workloads: typeof all): ReturnType<typeof on>[] =>
+    workloads.map((each) => on([each], leavesNoWrongEntry));
+  rule(
+    "inserts, updates and deletes all clear their entries",
+    { id: "clears", readme: 1, points: 3, showTimeline: true },
+    ...clearsIn(changing, backlogs),
+  );
+  rule(
+    "it only deletes, and only the entries of changed products",
+    { id: "only-deletes", readme: 2, points: 1 },
+    on(watched, deletesSomething, onlyDeletesChangedProducts),
+  );
+  rule(
+    "each consumer carries on where it finished, on any instance",
+    { id: "position", readme: 3, points: 2 },
+    ...clearsIn(consumers),
+    on([consumers, ...all], carriesOn),
+  );
+  rule(
+    "a burst of changes to one row costs one delete per batch",
+    { id: "batches", readme: 4, points: 2 },
+    on([bursts], deletesSomething, deletesOncePerBatch),
+    on([bursts, ...all], asksForOneBatch),
+  );
+  rule(
+    "a change that commits during a call is not missed",
+    { id: "during", readme: 1, points: 2 },
+    ...clearsIn(during),
+  );
+  rule(
+    "a crash at any step loses no change and repeats at most one batch",
+    { id: "crash", readme: 5, points: 3 },
+    on([crashes], leavesNoWrongEntry, repeatsOneBatch),
+  );
+  rule(
+    "failing commands and queries lose no change",
+    { id: "failures", readme: 6, points: 2 },
+    ...clearsIn(failures, outages),
+  );
 });

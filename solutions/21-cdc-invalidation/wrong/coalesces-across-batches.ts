@@ -1,5 +1,6 @@
 // Mistake: deletes each key once per call, though a reader may have cached it again.
-// Fails: a change that commits during a call is not missed
+// Fails: position
+// Reason: When the call on {on} at {at} ms resolved, {key} held {held}, and the database had {row} since before the call.
 import type { Env, ProductChange } from "cachelab";
 
 export interface CatchUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: adds the number of changes to the offset, though offsets have gaps.
-// Fails: a burst of changes to one row costs one delete per batch
+// Fails: batches
+// Reason: The call on {on} at {at} ms deleted {key} {deletes} times. With a batchSize of {batchSize}, its changes allow at most {most}.
 import type { Env, ProductChange } from "cachelab";
 
 export interface CatchUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: saves the next offset to read, though readChanges starts after the one it is given.
-// Fails: inserts, updates and deletes all clear their entries
+// Fails: clears
+// Reason: When the call on {on} at {at} ms resolved, {key} held {held}, and the database had {row} since before the call.
 import type { Env, ProductChange } from "cachelab";
 
 export interface CatchUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: saves the position before the deletes.
-// Fails: a crash at any step loses no change and repeats at most one batch
+// Fails: crash
+// Reason: When the call on {on} at {at} ms resolved, {key} held {held}, and the database had {row} since before the call.
 import type { Env, ProductChange } from "cachelab";
 
 export interface CatchUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: sends a DEL for every change.
-// Fails: a burst of changes to one row costs one delete per batch
+// Fails: batches
+// Reason: The call on {on} at {at} ms deleted {key} {deletes} times. With a batchSize of {batchSize}, its changes allow at most {most}.
 import type { Env, ProductChange } from "cachelab";
 
 export interface CatchUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: takes one id from each change, though an update can change the id.
-// Fails: inserts, updates and deletes all clear their entries
+// Fails: clears
+// Reason: When the call on {on} at {at} ms resolved, {key} held {held}, and the database had {row} since before the call.
 import type { Env, ProductChange } from "cachelab";
 
 export interface CatchUpOptions {

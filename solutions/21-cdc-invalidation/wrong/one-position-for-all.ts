@@ -1,5 +1,6 @@
 // Mistake: keeps one position for all consumers.
-// Fails: each consumer carries on where it finished, on any instance
+// Fails: position
+// Reason: The call on {on} at {at} ms resolved, though no call for its consumer had read the change at offset {offset}.
 import type { Env, ProductChange } from "cachelab";
 
 export interface CatchUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: does not look at the replies of a pipeline.
-// Fails: failing commands and queries lose no change
+// Fails: failures
+// Reason: When the call on {on} at {at} ms resolved, {key} held {held}, and the database had {row} since before the call.
 import type { Env, ProductChange } from "cachelab";
 
 export interface CatchUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: trusts its own copy of the position, though another instance may have moved on.
-// Fails: each consumer carries on where it finished, on any instance
+// Fails: position
+// Reason: The call on {on} at {at} ms read the change at offset {offset}, which an earlier call for its consumer had finished with.
 import type { Env, ProductChange } from "cachelab";
 
 export interface CatchUpOptions {

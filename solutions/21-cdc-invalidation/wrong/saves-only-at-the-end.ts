@@ -1,5 +1,6 @@
 // Mistake: saves the position only when the log is drained.
-// Fails: a crash at any step loses no change and repeats at most one batch
+// Fails: crash
+// Reason: After the crash, {on} read {repeated} changes whose entries had been deleted. The crashed call's batchSize was {batchSize}.
 import type { Env, ProductChange } from "cachelab";
 
 export interface CatchUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: stops after 100 batches, though the log may be longer.
-// Fails: inserts, updates and deletes all clear their entries
+// Fails: clears
+// Reason: When the call on {on} at {at} ms resolved, {key} held {held}, and the database had {row} since before the call.
 import type { Env, ProductChange } from "cachelab";
 
 export interface CatchUpOptions {

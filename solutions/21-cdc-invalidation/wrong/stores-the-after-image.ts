@@ -1,5 +1,6 @@
 // Mistake: stores after-images, which are old rows whenever the consumer is behind.
-// Fails: it only deletes, and only the entries of changed products
+// Fails: only-deletes
+// Reason: At {at} ms your code stored {key} or changed its TTL. It should only delete.
 import type { Env, ProductChange } from "cachelab";
 
 export interface CatchUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: reads the whole log into memory.
-// Fails: a burst of changes to one row costs one delete per batch
+// Fails: batches
+// Reason: The call on {on} at {at} ms read changes with a limit of {limit}, and its batchSize is {batchSize}.
 import type { Env, ProductChange } from "cachelab";
 
 export interface CatchUpOptions {

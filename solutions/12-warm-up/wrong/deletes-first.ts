@@ -1,5 +1,6 @@
 // Mistake: removes the due entries so that NX will work, and readers miss meanwhile.
-// Fails: a refreshed entry is never absent, and no key lacks a TTL
+// Fails: never-absent
+// Reason: At {at} ms your code removed {key}, so its readers would miss.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface WarmUpOptions {

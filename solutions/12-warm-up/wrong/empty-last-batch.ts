@@ -1,5 +1,6 @@
 // Mistake: sends a query with no ids.
-// Fails: rows are loaded in batches, and nothing is loaded when nothing is due
+// Fails: batches
+// Reason: A query asked for {size} ids. It should ask for between 1 and {batchSize}.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface WarmUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: reloads entries that have plenty of time left.
-// Fails: entries about to expire are refreshed, and the rest are left alone
+// Fails: not-due
+// Reason: The call on {on} at {at} ms asked the database for product {id}, which was not among its due ids.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface WarmUpOptions {

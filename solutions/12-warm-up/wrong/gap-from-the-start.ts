@@ -1,5 +1,6 @@
 // Mistake: counts the gap from when a query began, so a slow database gets no rest.
-// Fails: queries are gapMs apart
+// Fails: pace
+// Reason: The query at {sentAt} ms started {gap} ms after the previous one had answered, and gapMs is {gapMs}.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface WarmUpOptions {

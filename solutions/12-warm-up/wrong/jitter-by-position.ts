@@ -1,5 +1,6 @@
 // Mistake: spreads lifetimes along the list of ids, so each batch expires together.
-// Fails: lifetimes spread evenly
+// Fails: lifetimes
+// Reason: One batch should cover the whole range too. Its keys fell into the thirds as {low}, {middle} and {high}.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface WarmUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: assumes that the rows match the ids one for one.
-// Fails: every row is cached, and an id with no row is skipped
+// Fails: cached
+// Reason: The call on {on} at {at} ms stored {key}, though there is no such product.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface WarmUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: sends the batches with no rest between them.
-// Fails: queries are gapMs apart
+// Fails: pace
+// Reason: The query at {sentAt} ms started {gap} ms after the previous one had answered, and gapMs is {gapMs}.
 import { type Env, type Product } from "cachelab";
 
 export interface WarmUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: every entry gets the same lifetime.
-// Fails: lifetimes spread evenly
+// Fails: lifetimes
+// Reason: Each tenth of the range from {from} s to {to} s should get about {expected} keys. They got {counts}.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface WarmUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: asks for each row by itself.
-// Fails: rows are loaded in batches, and nothing is loaded when nothing is due
+// Fails: batches
+// Reason: With a list of {ids} and a batchSize of {batchSize}, one call's queries came to {count}. The limit is {most}.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface WarmUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: an unchanged row keeps its short TTL.
-// Fails: entries about to expire are refreshed, and the rest are left alone
+// Fails: cached
+// Reason: {key} was due, but the call on {on} at {at} ms ended without having cached it.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface WarmUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: one failed query leaves the later batches cold.
-// Fails: a failed query spoils only its own batch, and the call rejects
+// Fails: failed-query
+// Reason: {key} was due, but the call on {on} at {at} ms ended without having cached it.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface WarmUpOptions {

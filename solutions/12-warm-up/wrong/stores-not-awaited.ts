@@ -1,5 +1,6 @@
 // Mistake: resolves while rows are on their way to Redis.
-// Fails: every row is cached, and an id with no row is skipped
+// Fails: cached
+// Reason: {key} was due, but the call on {on} at {at} ms ended without having cached it.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface WarmUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: resolves although a batch is cold.
-// Fails: a failed query spoils only its own batch, and the call rejects
+// Fails: failed-query
+// Reason: A query failed, but the call on {on} at {at} ms resolved.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface WarmUpOptions {

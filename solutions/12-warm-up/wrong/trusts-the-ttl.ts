@@ -1,5 +1,6 @@
 // Mistake: takes an entry with little time left for an old one.
-// Fails: an old row never replaces a newer one
+// Fails: versions
+// Reason: At {at} ms your code replaced {newer} by {older} under {key}.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface WarmUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: takes a refused EXEC to mean that a newer row is there, but an entry that expires refuses it too.
-// Fails: entries about to expire are refreshed, and the rest are left alone
+// Fails: cached
+// Reason: {key} was due, but the call on {on} at {at} ms ended without having cached it.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface WarmUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: runs its WATCHes side by side on one connection, where the first EXEC ends them all.
-// Fails: an old row never replaces a newer one
+// Fails: versions
+// Reason: At {at} ms your code replaced {newer} by {older} under {key}.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface WarmUpOptions {

@@ -1,5 +1,6 @@
 // Mistake: takes every entry with no row to be wrong.
-// Fails: right entries are left alone, however their JSON is written
+// Fails: left-alone
+// Reason: The call on {on} at {at} ms deleted {key}, or changed it or its TTL, though it was right.
 import { randomInt } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: checks the first keys that SCAN gives.
-// Fails: each call checks sampleSize entries, and every entry gets its turn
+// Fails: turns
+// Reason: After {calls} calls, some of the {entries} entries had never been checked, such as {key}.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface ReconcileOptions {

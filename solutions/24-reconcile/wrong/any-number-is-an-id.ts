@@ -1,5 +1,6 @@
 // Mistake: takes product:-1 for an entry, because Number accepts more than digits.
-// Fails: it finds every entry among other keys, and leaves those alone
+// Fails: sample
+// Reason: The call on {on} at {at} ms gave {given}. It should give checked, a number, and drifted, an array of numbers.
 import { randomInt } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

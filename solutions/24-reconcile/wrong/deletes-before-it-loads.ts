@@ -1,5 +1,6 @@
 // Mistake: deletes text that is not JSON before it knows that the database is working.
-// Fails: a failing database is not drift
+// Fails: failing
+// Reason: The call on {on} at {at} ms changed or deleted {key}, though every query failed.
 import { randomInt } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

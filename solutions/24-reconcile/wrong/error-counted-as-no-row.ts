@@ -1,5 +1,6 @@
 // Mistake: takes a failed query to mean that the rows are gone.
-// Fails: a failing database is not drift
+// Fails: failing
+// Reason: Every query failed, but the call on {on} at {at} ms resolved.
 import { randomInt } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

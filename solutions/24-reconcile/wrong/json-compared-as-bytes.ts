@@ -1,5 +1,6 @@
 // Mistake: compares the text, so another field order looks like drift.
-// Fails: right entries are left alone, however their JSON is written
+// Fails: left-alone
+// Reason: The call on {on} at {at} ms deleted {key}, or changed it or its TTL, though it was right.
 import { randomInt } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: takes the first page of SCAN for the whole cache.
-// Fails: it finds every entry among other keys, and leaves those alone
+// Fails: sample
+// Reason: The call on {on} at {at} ms gave {checked} for checked. The count of entries was {entries}, and sampleSize was {sampleSize}.
 import { randomInt } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

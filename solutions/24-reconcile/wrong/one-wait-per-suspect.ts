@@ -1,5 +1,6 @@
 // Mistake: waits for each suspect in turn.
-// Fails: many wrong entries share one wait
+// Fails: one-wait
+// Reason: The call on {on} at {at} ms took {ms} ms. The limit is {limitMs} ms.
 import { randomInt } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

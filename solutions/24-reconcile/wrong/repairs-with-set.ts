@@ -1,5 +1,6 @@
 // Mistake: stores the row that it loaded, over whatever is there by then.
-// Fails: a repair never leaves an old row
+// Fails: repair
+// Reason: The call on {on} at {at} ms left {held} under {key}, and the database has {row}.
 import { randomInt } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

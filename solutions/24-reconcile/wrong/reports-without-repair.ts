@@ -1,5 +1,6 @@
 // Mistake: lists the entries and leaves them there.
-// Fails: every kind of wrong entry is listed and repaired
+// Fails: listed
+// Reason: The call on {on} at {at} ms left {held} under {key}, and the database has {row}.
 import { randomInt } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: keeps its place in memory, so each new instance starts again.
-// Fails: each call checks sampleSize entries, and every entry gets its turn
+// Fails: turns
+// Reason: After {calls} calls, some of the {entries} entries had never been checked, such as {key}.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface ReconcileOptions {

@@ -1,5 +1,6 @@
 // Mistake: waits for half of graceMs.
-// Fails: a write under way is not drift
+// Fails: under-way
+// Reason: The call on {on} at {at} ms listed product {id}, which had no wrong entry but for a write under way.
 import { randomInt } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: starts its rotation again only on the next call, so the last sample of a round is short.
-// Fails: each call checks sampleSize entries, and every entry gets its turn
+// Fails: turns
+// Reason: All {entries} entries are wrong and sampleSize is {sampleSize}, but the call on {on} gave {checked} for checked, and a list of {length} with {listed} of those entries in it.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface ReconcileOptions {

@@ -1,5 +1,6 @@
 // Mistake: takes an entry with no row to be right.
-// Fails: every kind of wrong entry is listed and repaired
+// Fails: listed
+// Reason: {key} held {held} with no write under way, and the row is {row}. The call on {on} at {at} ms did not list it.
 import { randomInt } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

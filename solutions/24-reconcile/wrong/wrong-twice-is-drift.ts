@@ -1,5 +1,6 @@
 // Mistake: compares afresh at the second look, and so catches a busy row in another write.
-// Fails: a busy row is not drift
+// Fails: busy
+// Reason: The call on {on} at {at} ms listed product {id}, which had no wrong entry but for a write under way.
 import { randomInt } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

@@ -5,7 +5,7 @@ import type { Query } from "../sim/database-service";
 import type { SimEvent } from "../sim/events";
 import { describeValue } from "../timeline/describe";
 import { rejectOnlyWithCause } from "./calls";
-import { resolved, within } from "./spans";
+import { overlap, resolved, within } from "./spans";
 import type { ProductCall, Shop } from "./product-scene";
 import type { Version } from "./row-history";
 import { commitOf } from "./writes";
@@ -91,7 +91,7 @@ export function endOfLoad(shop: Shop, id: number, load: Query): number {
 export const wasFilledSlowly = (shop: Shop, id: number, version: Version): boolean =>
   shop.loadsOf(id).some((load) => within(load.ran, version) && version.ended < endOfLoad(shop, id, load));
 
-/** A query's failure reaches a read that could have sent it, unless that read tried again and succeeded. */
+/** A query's failure reaches a read that could have sent it, unless another query or a write came to its aid. */
 export function failedLoadsReject(shop: Shop): void {
   for (const id of shop.ids) {
     const loads = shop.loadsOf(id);
@@ -99,7 +99,8 @@ export function failedLoadsReject(shop: Shop): void {
       const readers = readersOf(shop, id, load);
       const hasIgnoredIt = (read: ProductCall): boolean =>
         read.state === "resolved" &&
-        !loads.some(({ error, ended }) => !error && ended > load.ended && ended < read.ended);
+        !loads.some((other) => !other.error && overlap(other, read)) &&
+        !shop.writes.some((write) => write.id === id && overlap(write, read));
       if (readers.length === 0) continue;
       about(readers[0]).must(
         !readers.every(hasIgnoredIt),

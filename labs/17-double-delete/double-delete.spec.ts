@@ -1,7 +1,7 @@
 import { about, contracts, InFull, isRow, lab, must, on, overlap, PRODUCT_TTL_MS } from "cachelab/spec";
 import { productKey, resolved, touch, type ProductCall, type StoredKey } from "cachelab/spec";
-import { deadlineOf, delayOf, failures, faults, overtakings, pairs, races, slowReader } from "./histories";
-import { slowReaders, streams, turns, type Shop } from "./histories";
+import { deadlineOf, delayOf, faults, overtakings, slowReaders, streams, turns } from "./histories";
+import type { Shop } from "./histories";
 
 const PROMPT_MS = 50;
 
@@ -98,35 +98,32 @@ export default lab(__dirname, (rule) => {
   rule(
     "the row is written and the old entry gone when the call resolves",
     { id: "first-delete", readme: 1, points: 2 },
-    on([turns, failures], rowsAreWritten, oldEntriesGoAtOnce),
+    on([turns, streams], rowsAreWritten, oldEntriesGoAtOnce),
   );
   rule(
     "the caller does not wait for the delay",
     { id: "no-wait", readme: 2, points: 1 },
-    on([turns, slowReaders, pairs, failures, faults], rowsAreWritten, callersDoNotWait),
+    on([turns, slowReaders, streams, faults], rowsAreWritten, callersDoNotWait),
   );
   rule(
     "a failed write rejects",
     { id: "failed-write", readme: 3, points: 1 },
-    on([failures], rowsAreWritten, contracts.failedWritesReject),
+    on([turns, streams], rowsAreWritten, contracts.failedWritesReject),
   );
   rule(
     "an old row cached within delayMs of the commit is removed in time",
     { id: "second-delete", readme: 4, points: 3, showTimeline: true },
-    on([slowReader], rowsAreWritten, deadlinesAreKept),
     on([slowReaders], rowsAreWritten, deadlinesAreKept),
   );
   rule(
     "each call keeps its own deadline",
     { id: "own-deadline", readme: 5, points: 2 },
-    on([pairs, failures, faults], rowsAreWritten, deadlinesAreKept),
-    on([streams], rowsAreWritten, deadlinesAreKept),
+    on([streams, turns, faults], rowsAreWritten, deadlinesAreKept),
   );
   rule(
     "overlapping updates leave no older row cached",
     { id: "overlap", readme: 6, points: 2 },
     on([overtakings], rowsAreWritten, deadlinesAreKept),
-    on([races], rowsAreWritten, deadlinesAreKept),
   );
   rule(
     "a delayed delete that fails causes no unhandled rejection",

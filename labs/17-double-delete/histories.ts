@@ -1,14 +1,5 @@
-import {
-  actionsOf,
-  contracts,
-  failing,
-  histories,
-  inRounds,
-  magnitude,
-  oneOf,
-  overlapping,
-} from "cachelab/spec";
-import { productKey, ProductScene, racing, someChanges } from "cachelab/spec";
+import { actionsOf, between, contracts, failing, histories, inRounds, magnitude, oneOf } from "cachelab/spec";
+import { productKey, ProductScene, racing, slow, someChanges, someOf, sometimes } from "cachelab/spec";
 import type { Changes, Manner, Phase, Product, ProductCall, Request, Shape, Version } from "cachelab/spec";
 import type * as Answer from "./starter";
 
@@ -103,98 +94,53 @@ const act = actionsOf<Shop>();
 const [cache, pass] = [act("cache"), act("pass")];
 const write = (delayMs: Shape<number>, more: Shape<Partial<Update>> = {}): Phase<Shop> =>
   act("write", { on: 0, delayMs, ...more } as Shape<Update>);
-const one = (id: string, ...phases: Phase<Shop>[]): typeof races =>
-  histories(id, Shop, { count: 1, phases: () => phases });
 
-// This lab is part of the class benchmark, so each history goes through its cases in turn and draws only the rest.
+/** Calls that take turns while earlier delays still run: one is repeated, and one fails. */
+export const turns = histories("turns", Shop, {
+  count: 3,
+  phases: () => {
+    const repeats = inRounds(2, [cache, write(150, { changes: { price: 0 } })]);
+    const failure = write(300, { query: failing(magnitude(0, 6000)) });
+    return [...repeats, failure, cache, write(magnitude(0, 60_000), { changes: someChanges })];
+  },
+});
 
-/** Each call comes while the last one's delay still runs, and the second repeats the first. */
-export const turns = one(
-  "turns",
-  ...[300, 6000].flatMap((delayMs) => [cache, write(delayMs, { changes: { price: 0 } })]),
-  ...[0, 120].flatMap((delayMs) => [cache, write(delayMs, { changes: someChanges })]),
-  cache,
-  write(300, { changes: { name: "" } }),
-);
+export const slowReaders = histories("slow readers", Shop, {
+  count: 4,
+  phases: () => {
+    const query = slow(magnitude(150, 40_000));
+    const cases = [
+      write(magnitude(5, 90), { reader: 1, hasMissedAWrite: oneOf(false, true) }),
+      write(magnitude(200, 2000), { reader: oneOf<Lateness>(1, 1, 0.1, "early"), query }),
+      write(between(40_000, 60_000), { reader: 1, hasMissedAWrite: oneOf(true, false) }),
+    ];
+    return [cases[0], pass, someOf(0, 1, act("drift")), cases[1], pass, cases[2]];
+  },
+});
 
-export const failures = one(
-  "failures",
-  write(300, { reader: 1 }),
-  write(300, { query: failing() }),
-  pass,
-  write(300, { query: failing(magnitude(50, 6000)) }),
-  cache,
-  write(300, { reader: 1 }),
-);
-
-export const slowReader = one("slow reader", write(200, { reader: 0.5 }));
-
-export const slowReaders = one(
-  "slow readers",
-  act("drift"),
-  ...[
-    write(59_995, { reader: 1 }),
-    write(magnitude(5, 40), { reader: 1, hasMissedAWrite: true }),
-    write(1250, { reader: 1, query: { delayMs: 40_000 } }),
-    write(magnitude(200, 5000), { reader: 0.1, query: { replyDelayMs: 150 } }),
-    write(0, { reader: "early", query: { delayMs: 400 } }),
-  ].flatMap((each) => [each, pass]),
-);
-
-/** Two calls on one instance, for one id or two, where the second has the same delay or a shorter one. */
-export const pairs = one(
-  "pairs",
-  ...[0, 2].flatMap((product) =>
-    [
-      [1000, 300],
-      [200, 300],
-      [1000, 20],
-    ].flatMap(([delayMs, gapMs]) => [
-      write(1000, { reader: 1 }),
-      act("wait", gapMs),
-      write(delayMs, { reader: 1, product }),
-      pass,
-    ]),
-  ),
-);
-
+/** A call, and others within its delay: for its id or another, with its delay or a shorter one, or failing. */
 export const streams = histories("streams", Shop, {
-  count: 1,
-  phases: () =>
-    inRounds(6, [
-      write(oneOf(1000, 1000, 400), {
-        on: oneOf(0, 0, 1),
-        product: oneOf(0, 0, 1),
-        reader: 1,
-        pace: overlapping,
-      }),
-      act("wait", oneOf(300, 130, 0)),
-    ]),
+  count: 7,
+  phases: () => {
+    const [on, product, query] = [oneOf(0, 0, 0, 1), oneOf(0, 0, 2), sometimes(0.2, failing())];
+    const next = write(oneOf(1000, 1000, 200), { on, product, query, reader: 1 });
+    return [write(1000, { reader: 1 }), ...inRounds(2, [act("wait", oneOf(300, 130, 20)), next])];
+  },
 });
 
-export const races = histories("races", Shop, {
-  count: 1,
-  schedules: 4,
-  phases: () => [cache, write(200, { pace: racing }), write(200, { on: 1, pace: racing })],
+/** The first call may end last: it is slow to commit, slow to hear of it, or has the longer delay. */
+export const overtakings = histories("overtakings", Shop, {
+  count: 5,
+  phases: () => {
+    const first = write(oneOf(200, 600), { query: sometimes(0.7, slow(magnitude(30, 900))), pace: racing });
+    return [cache, first, write(200, { on: between(0, 1), pace: racing })];
+  },
 });
 
-/** The first call ends last: it is slow to commit, slow to hear of it, or has the longer delay. */
-export const overtakings = one(
-  "overtakings",
-  ...[{ delayMs: 900 }, { replyDelayMs: 900 }].flatMap((query) => [
-    write(200, { query, reader: 1, pace: overlapping }),
-    act("wait", 5),
-    write(200),
-    pass,
-  ]),
-  write(600),
-  write(200, { on: 1 }),
-);
-
-export const faults = one(
-  "faults",
-  ...[101, 60_000].flatMap((ms) => [
-    act("thwart", { on: 0, delayMs: 400, reader: 0.3, ms }),
-    write(300, { reader: 1 }),
-  ]),
-);
+export const faults = histories("faults", Shop, {
+  count: 2,
+  phases: () => {
+    const thwart = act("thwart", { on: 0, delayMs: 400, reader: 0.3, ms: magnitude(5000, 60_000) });
+    return [thwart, write(300, { reader: 1 })];
+  },
+});

@@ -7,3 +7,5 @@ export * from "./filters";
 export * from "./reads";
 export * from "./spread";
 export * from "./writes";
+export * from "./crowd";
+export * from "./waiting";

@@ -38,3 +38,5 @@ export * from "../contracts/long-histories";
 export * from "../contracts/single-actions";
 export * from "../contracts/absence-scene";
 export * from "../contracts/script";
+export * from "../contracts/holding-scene";
+export * as callPhases from "../contracts/call-phases";

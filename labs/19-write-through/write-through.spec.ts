@@ -1,316 +1,198 @@
-import {
-  assert,
-  assertFreshlyCached,
-  assertHit,
-  assertRejects,
-  assertRow,
-  cachedProduct,
-  cacheProduct,
-  describeValue,
-  isRow,
-  lab,
-  productKey,
-  type Call,
-  type LabInstance,
-  type LabWorld,
-  type Product,
-} from "cachelab/spec";
+import { about, contracts, InFull, isRow, lab, must, on, overlap, PRODUCT_TTL_MS } from "cachelab/spec";
+import { productKey, resolved, touch, within } from "cachelab/spec";
+import type { Product, ProductCall, Query } from "cachelab/spec";
+import { ageing, crashes, crowdedCrashes, evictions, failures, lateFailures, mixed } from "./histories";
+import { queue, races, slowCommands, slowHits, slowLoads, slowWrites, stalls, turns } from "./histories";
+import type { Shop } from "./histories";
 import type * as Answer from "./starter";
 
-type World = LabWorld<typeof Answer>;
-type Instance = LabInstance<typeof Answer>;
+const { callsFor, crashTimes, queriesFor } = contracts;
+const CRASH_MS = 10_000;
+// 200 ms, and the round trips of the call that goes next.
+const PROMPT_MS = 210;
 
-const LONGEST_STALL_MS = 1980;
-const CRASH_HOLDS_UP_MS = 10_000;
-const PROMPT_MS = 200;
-const IN_FLIGHT_MS = 10;
+const callsOf = (shop: Shop): ProductCall[] => [...shop.reads, ...shop.writes];
 
-/** Reads and updates of one product, each read judged against what had resolved when it began. */
-class History {
-  readonly product: Product;
-  private readonly updates: { price: number; call: Call }[] = [];
+/** Nothing else ran, nothing had just failed, and 10 s without a call have passed since any crash. */
+function isAlone(shop: Shop, call: ProductCall): boolean {
+  const [reach, calls] = [shop.reachOf(call), callsOf(shop)];
+  const followsARest = ({ startedAt }: ProductCall): boolean =>
+    !calls.some((other) => other.startedAt < startedAt && other.endedAt > startedAt - CRASH_MS);
+  const hasRested = (since: number): boolean =>
+    calls.some(
+      (next) => next.startedAt >= since + CRASH_MS && next.began <= call.began && followsARest(next),
+    );
+  const end = call.functionName === "getProduct" ? reach.endedAt : call.endedAt;
+  return (
+    !calls.some((other) => other !== call && other.startedAt < end && other.ended > call.began) &&
+    !calls.some((other) => other.ended < call.began && shop.reachOf(other).endedAt > call.startedAt) &&
+    !queriesFor(shop, call.id).some(({ error, endedAt }) => error && endedAt + PROMPT_MS > call.startedAt) &&
+    !shop.wasMeddledWith(call.id, reach) &&
+    crashTimes(shop, call.id).every((at) => at > reach.endedAt || hasRested(at))
+  );
+}
 
-  constructor(private readonly world: World) {
-    this.product = world.anyProduct();
-  }
-
-  update(on: Instance): Call {
-    const price = this.product.price + this.updates.length + 1;
-    const call = on.updateProduct(this.product.id, { price });
-    this.updates.push({ price, call });
-    return call;
-  }
-
-  async read(on: Instance): Promise<void> {
-    const newest = this.newestResolved();
-    const value = await on.getProduct(this.product.id);
-    const row = this.committed().find((each) => isRow(value, each));
-    assert.ok(row, `A read gave ${describeValue(value)}, which is no row that the database has committed.`);
-    assert.ok(
-      row.version >= newest.version,
-      `A read gave ${describeValue(row)}, though the update to ${describeValue(newest)} had resolved before it began.`,
+/** Rules 1 and 2. A read may leave its fill in flight, and an update may not. */
+const fillsTheCache = (kind: "reads" | "writes") => (shop: Shop) => {
+  for (const call of resolved(shop[kind]).filter((each) => isAlone(shop, each))) {
+    const [key, { endedAt }] = [productKey(call.id), shop.reachOf(call)];
+    const held = shop.keys.during(key, call);
+    if (kind === "reads" && held[0]) continue;
+    const stored = kind === "reads" ? shop.keys.at(key, endedAt - 1) : held.at(-1);
+    const [content, { row }] = [contracts.contentOf(stored), shop.rows.at(call.id, call.ended)];
+    const values = { name: call.functionName, key, row, held: new InFull(content ?? stored?.type) };
+    about(call).must(stored, "{name} ran alone on {on} at {at} ms, and left nothing under {key}.", values);
+    must(isRow(content, row!), "After {name}, {key} holds {held}, which is not the JSON of {row}.", values);
+    const { expiresAt } = stored!;
+    must(expiresAt < Infinity, "{key} was left with no TTL, so a stale copy would stay for ever.", { key });
+    about(call).must(
+      expiresAt >= call.startedAt + PRODUCT_TTL_MS && expiresAt <= endedAt + PRODUCT_TTL_MS,
+      "After {name}, {key} had {seconds} s to live. It should be cached for 600 s.",
+      { ...values, seconds: (expiresAt - call.endedAt) / 1000 },
     );
   }
+};
 
-  async assertSettled(on: Instance): Promise<void> {
-    await this.world.sleep(IN_FLIGHT_MS);
-    this.newestResolved();
-    const { id } = this.product;
-    const [cached, row] = [await cachedProduct(this.world, id), this.world.db.row(id)!];
-    assert.ok(
-      cached === undefined || isRow(cached, row),
-      `All calls have ended. The cache holds ${describeValue(cached)} and the database ${describeValue(row)}.`,
+/** A call rejects only after 10 s of waiting, or for its own failed query. Reads on one instance may share one. */
+function nobodyGivesUp(shop: Shop): void {
+  for (const call of callsOf(shop).filter(({ state, ms }) => state === "rejected" && ms < CRASH_MS)) {
+    const isItsOwn = (query: Query): boolean =>
+      call.functionName === "updateProduct"
+        ? within(query.began, call) && (!query.isWrite || isRow(query.args[1], call.args[1] as Product))
+        : !query.isWrite && shop.reads.some((read) => overlap(read, call) && overlap(read, query));
+    const failed = queriesFor(shop, call.id).filter((each) => each.error && each.instance === call.instance);
+    about(call).must(
+      failed.some(isItsOwn),
+      "{name} on {on} at {at} ms rejected after {ms} ms, though no query of its own had failed: {error}",
+      { name: call.functionName, ms: call.ms, error: call.error },
     );
-    assertRow(await on.getProduct(id), row, "A read after all calls had ended");
-  }
-
-  private committed(): Product[] {
-    return [this.product, ...this.world.db.direct.readChanges(0, 100).map(({ after }) => after!)];
-  }
-
-  private newestResolved(): Product {
-    const rows = this.committed();
-    let newest = this.product;
-    for (const { price } of this.updates.filter(({ call }) => call.state === "resolved")) {
-      const row = rows.find((each) => each.price === price);
-      assert.ok(row, `The update to $${price} resolved, but the database does not have it.`);
-      if (row.version > newest.version) newest = row;
-    }
-    return newest;
   }
 }
 
-/** Waits until the instance's query has run, or the call has ended without one. */
-async function queryRan(world: World, call: Promise<unknown>): Promise<void> {
-  const before = world.db.log.length;
-  await Promise.race([call, world.until(() => world.db.log[before]?.ranAt !== undefined)]);
-}
-
-async function assertPrompt(world: World, call: Promise<unknown>, message: string): Promise<void> {
-  assert.ok(await world.ended(call, PROMPT_MS + IN_FLIGHT_MS), message);
-  await call;
-}
-
-export default lab<typeof Answer>(__dirname, (rule) => {
-  rule("a miss is loaded and cached, and a hit costs no query", { points: 1 }, async (world) => {
-    const [a, b] = world.instances(2);
-    const product = world.anyProduct();
-
-    assertRow(await a.getProduct(product.id), product, "The first read");
-    await world.sleep(IN_FLIGHT_MS);
-
-    await assertFreshlyCached(world, product, 0);
-    await assertHit(world, () => b.getProduct(product.id), product, "A read on another instance");
-  });
-
-  rule("an update leaves the new row in the database and the cache", { points: 2 }, async (world) => {
-    const [a, b] = world.instances(2);
-    const product = world.anyProduct();
-    const changes = world.eachOf([{ price: product.price + 5 }, { name: "Renamed" }]);
-    if (world.eachOf([true, false])) await cacheProduct(world, product, 300_000);
-
-    await world.together(a.updateProduct(product.id, changes));
-
-    const row = world.db.row(product.id)!;
-    assertRow(
-      row,
-      { ...product, ...changes, version: row.version },
-      "When the update resolved, the database",
-    );
-    await assertFreshlyCached(world, row, 0);
-    await assertHit(world, () => b.getProduct(product.id), row, "The read after the update");
-  });
-
-  rule("a slow load never replaces a newer write", { points: 2, showTimeline: true }, async (world) => {
-    const history = new History(world);
-    const [reader, other] = [world.instance("reader"), world.instance("writer")];
-    const [writer, stallMs, evicts] = world.eachOf([
-      [other, 60, false],
-      [other, 60, true],
-      [reader, 60, true],
-      [other, LONGEST_STALL_MS, true],
-    ]);
-    world.faults.query({ only: "getProduct", replyDelayMs: stallMs, times: 1 });
-
-    const read = history.read(reader);
-    await queryRan(world, read);
-    const update = history.update(writer);
-    await world.ended(update, stallMs - 5);
-    if (evicts && (await world.redis.exists(productKey(history.product.id)))) {
-      world.note("the entry is evicted");
-      await world.redis.del(productKey(history.product.id));
-    }
-    await Promise.all([read, update]);
-
-    await history.assertSettled(other);
-  });
-
-  rule("overlapping writes reach the cache in commit order", { points: 2 }, async (world) => {
-    const history = new History(world);
-    const [a, b] = world.instances(2);
-    await cacheProduct(world, history.product);
-    const [second, stallMs] = world.eachOf([
-      [b, 60],
-      [a, 60],
-      [b, LONGEST_STALL_MS],
-    ]);
-    world.faults.query({ only: ({ isWrite }) => isWrite, replyDelayMs: stallMs, times: 1 });
-
-    const first = history.update(a);
-    await queryRan(world, first);
-    await Promise.all([first, history.update(second)].map((update) => update.then(() => history.read(b))));
-
-    await history.assertSettled(b);
-  });
-
-  rule("nobody gives up in a queue of slow writes", { points: 1 }, async (world) => {
-    const history = new History(world);
-    // If they take turns, the last one waits for about 8 s.
-    const writers = world.instances(5);
-    for (const on of writers) world.faults.query({ on, only: "updateProduct", replyDelayMs: 1900, times: 1 });
-
-    const updates = writers.map((writer) => history.update(writer));
-    await world.ended(updates);
-
-    for (const update of updates)
-      assert.ok(
-        update.state === "resolved",
-        `No query failed, but an update rejected after ${update.ms} ms with ${String(update.error)}.`,
+/** Rule 3, and its like for a write that committed and then rejected, or crashed 10 s ago. */
+function isCurrent(shop: Shop): void {
+  contracts.readsGiveRealRows(shop, resolved(shop.reads));
+  contracts.writesAreCommitted(shop);
+  contracts.readsAreFresh(shop);
+  for (const write of shop.writes.filter(({ state }) => state !== "resolved")) {
+    const commit = contracts.commitOf(shop, write);
+    const dueAt = write.endedAt + (write.state === "crashed" ? CRASH_MS : 0);
+    for (const read of resolved(shop.reads)) {
+      if (!commit || read.id !== write.id || read.began < write.ended || read.startedAt < dueAt) continue;
+      about(read).must(
+        shop.rows.matching(read.id, read.value, read.ended)!.ended > commit.began,
+        "The read on {on} at {at} ms gave {given}, though an update that ended at {endedAt} ms had committed {row}.",
+        { given: read.value, endedAt: write.endedAt, row: commit.row },
       );
-    await history.assertSettled(writers[0]);
-  });
+    }
+  }
+  must(resolved(shop.calls).length > 0 || shop.calls.length < 3, "Not one call resolved.");
+}
 
-  rule("a call may stall between any two steps", { points: 2 }, async (world) => {
-    const history = new History(world);
-    const [a, b] = world.instances(2);
-    const stalled = world.eachOf([() => a.getProduct(history.product.id), () => history.update(a)])();
-
-    await world.partwayThrough(stalled);
-    await world.whileStalled(a, () => history.update(b).then(() => history.read(b)), 40);
-    await stalled;
-
-    await history.assertSettled(b);
-  });
-
-  rule("reads are current in every interleaving", { points: 2, schedules: 20, random: 5 }, async (world) => {
-    const history = new History(world);
-    const [a, b, c] = world.instances(3);
-
-    await world.together(
-      history.read(a),
-      history.update(b).then(() => history.read(b)),
-      history.update(c),
+function settlesOnTheRow(shop: Shop): void {
+  const quietAt = (call: ProductCall): number =>
+    call.state === "crashed" ? call.endedAt + CRASH_MS : shop.reachOf(call).endedAt - 1;
+  for (const call of callsOf(shop)) {
+    const [key, at] = [productKey(call.id), quietAt(call)];
+    const stored = shop.keys.at(key, at);
+    const isBusy =
+      callsFor(shop, call.id).some((other) => other.startedAt <= at && quietAt(other) > at) ||
+      crashTimes(shop, call.id).some((crash) => crash <= at && at < crash + CRASH_MS);
+    if (!stored || isBusy || at > shop.world.now) continue;
+    const { row } = shop.rows.of(call.id).findLast((each) => touch(each, { startedAt: at, endedAt: at }))!;
+    const held = contracts.contentOf(stored) ?? stored.type;
+    const values = { at, key, held, row };
+    must(
+      isRow(held, row!),
+      "At {at} ms all calls had ended. {key} held {held}, and the database {row}.",
+      values,
     );
+  }
+}
 
-    await history.assertSettled(a);
-  });
-
-  rule("a failed query rejects, misleads nobody and holds nobody up", { points: 2 }, async (world) => {
-    const history = new History(world);
-    const [a, b] = world.instances(2);
-    // After the long wait, a caller that backs off without a cap is asleep when the query fails.
-    const [failure, delayMs, waiter] = world.eachOf<[string, number, "read" | "update"]>([
-      ["write", 30, "read"],
-      ["write's reply", 30, "read"],
-      ["load", 30, "update"],
-      ["write", 1500, "update"],
-    ]);
-    if (failure !== "load") await cacheProduct(world, history.product);
-    const effect = failure === "write's reply" ? { loseReply: true } : { fail: true };
-    const only = failure === "load" ? "getProduct" : "updateProduct";
-    const repair = world.faults.query({ on: a, only, delayMs, ...effect });
-
-    const failing = failure === "load" ? a.getProduct(history.product.id) : history.update(a);
-    await world.sleep(15);
-    const meanwhile = history[waiter](b);
-    await Promise.all([
-      assertRejects(world, failing, `The ${failure} failed, but the call resolved as if it had worked.`),
-      world
-        .ended(failing)
-        .then(() =>
-          assertPrompt(
-            world,
-            meanwhile,
-            `Another ${waiter} was still waiting 200 ms after the ${failure} failed.`,
-          ),
-        ),
-    ]);
-    repair();
-
-    await assertPrompt(world, history.assertSettled(b), `After the ${failure} failed, a read had to wait.`);
-    const next = history.update(world.eachOf([a, b]));
-    await assertPrompt(world, next, `After the ${failure} failed, the next update had to wait.`);
-    await history.assertSettled(b);
-  });
-
-  rule("different products do not wait for each other", { points: 1 }, async (world) => {
-    const [a, b] = world.instances(2);
-    const [busy, other] = [world.anyProduct(), world.anyProduct()];
-    const caller = world.eachOf([b, a]);
-    world.faults.query({ only: ({ args }) => args[0] === busy.id, delayMs: 1000, times: 1 });
-    const slow = a.updateProduct(busy.id, { price: busy.price + 1 });
-    await world.sleep(20);
-
-    const waited = `of product ${other.id} waited for a slow write to product ${busy.id}.`;
-    const read = caller.getProduct(other.id);
-    await assertPrompt(world, read, `A read ${waited}`);
-    assertRow(read.value, other, "The read");
-    await assertPrompt(
-      world,
-      caller.updateProduct(other.id, { price: other.price + 1 }),
-      `An update ${waited}`,
+function crashesLeaveNoTrace(shop: Shop): void {
+  for (const at of crashTimes(shop, shop.ids[0])) {
+    const key = productKey(shop.ids[0]);
+    const hasNoTtl = shop.keys.at(key, at + CRASH_MS - 1)?.expiresAt === Infinity;
+    must(!hasNoTtl, "{key} was left with no TTL, so a stale copy would stay for ever.", { key });
+  }
+  for (const call of callsOf(shop)) {
+    const crashedAt = Math.max(...crashTimes(shop, call.id).filter((at) => at <= call.endedAt));
+    const from = Math.max(call.startedAt, crashedAt + CRASH_MS);
+    about(call).must(
+      crashedAt < 0 || !contracts.isStuck(shop, call, from, PROMPT_MS),
+      "Over 10 s after the crash at {crashedAt} ms, the call that began on {on} at {at} ms was still waiting.",
+      { crashedAt },
     );
-    await slow;
-  });
+  }
+}
 
-  rule("a crash at any step leaves no lock and no old row", { points: 2 }, async (world) => {
-    const history = new History(world);
-    const [a, b] = world.instances(2);
-    const isUpdate = world.eachOf([true, false]);
-    if (isUpdate) await cacheProduct(world, history.product);
+const failuresFreeOthers = (shop: Shop): void => contracts.failuresHoldNobodyUp(shop, CRASH_MS, PROMPT_MS);
+const calm = [turns, ageing, evictions, slowLoads, slowWrites, slowCommands, mixed, failures];
+const consistent = [isCurrent, settlesOnTheRow];
 
-    await world.partwayThrough(isUpdate ? history.update(a) : a.getProduct(history.product.id));
-    world.crash(a);
-    await world.sleep(CRASH_HOLDS_UP_MS);
-
-    await assertPrompt(world, history.assertSettled(b), "10 s after the crash, a read still had to wait.");
-    await assertPrompt(world, history.update(b), "10 s after the crash, an update still had to wait.");
-  });
-
+export default lab(__dirname, (rule) => {
+  rule(
+    "a miss is loaded and cached, and a hit costs no query",
+    { id: "miss", readme: 1, points: 1 },
+    on([turns, ...calm, crashes], fillsTheCache("reads")),
+    on([ageing, turns], nobodyGivesUp, contracts.hitsCostNoQuery, contracts.hitsDoNotExtend),
+    on([evictions, ageing], nobodyGivesUp, isCurrent),
+  );
+  rule(
+    "an update leaves the new row in the database and the cache",
+    { id: "update", readme: 2, points: 2 },
+    on([turns], nobodyGivesUp, isCurrent),
+    on([turns, ...calm, crashes], fillsTheCache("writes")),
+  );
+  rule(
+    "a slow load never replaces a newer write",
+    { id: "slow-load", readme: 3, points: 2, showTimeline: true },
+    on([slowLoads], ...consistent),
+  );
+  rule(
+    "overlapping writes reach the cache in commit order",
+    { id: "slow-write", readme: 3, points: 2 },
+    on([slowWrites], ...consistent),
+  );
+  rule(
+    "nobody gives up in a queue of slow writes",
+    { id: "queue", readme: 3, points: 1 },
+    on([queue], ...consistent),
+    on([queue, slowLoads, slowWrites, slowCommands, slowHits, stalls, races, mixed], nobodyGivesUp),
+  );
+  rule(
+    "a call may stall between any two steps",
+    { id: "stall", readme: 3, points: 2 },
+    ...[stalls, slowCommands, slowHits].map((workload) => on([workload], ...consistent)),
+  );
+  rule(
+    "reads are current in every interleaving",
+    { id: "interleaving", readme: 3, points: 2 },
+    ...[races, mixed].map((workload) => on([workload], ...consistent)),
+  );
+  rule(
+    "a failed query rejects, misleads nobody and holds nobody up",
+    { id: "failure", readme: 4, points: 2 },
+    on([failures], contracts.failedWritesReject, nobodyGivesUp, ...consistent, failuresFreeOthers),
+    on([lateFailures], nobodyGivesUp, failuresFreeOthers),
+  );
+  rule(
+    "different products do not wait for each other",
+    { id: "independent", readme: 5, points: 1 },
+    contracts.crowdDoesNotQueue<typeof Answer>((a, id) =>
+      id % 3 === 0 ? a.getProduct(id) : a.updateProduct(id, { price: 5 }),
+    ),
+    on([mixed], contracts.productsDoNotWait),
+  );
+  rule(
+    "a crash at any step leaves no lock and no old row",
+    { id: "crash", readme: 6, points: 2 },
+    on([crashes], crashesLeaveNoTrace, nobodyGivesUp, ...consistent),
+  );
   rule(
     "calls that overlap a crashing write end up right",
-    { points: 1, movesPerCall: 50_000 },
-    async (world) => {
-      const history = new History(world);
-      const [a, b] = world.instances(2);
-      const overlap = world.eachOf(["a read during the write", "a read just before it", "an update"]);
-      if (overlap === "a read just before it") world.faults.query({ on: b, replyDelayMs: 30, times: 1 });
-      world.faults.query({ on: a, only: "updateProduct", delayMs: 50, replyDelayMs: 50 });
-
-      const early = overlap === "a read just before it" ? history.read(b) : undefined;
-      if (early) await queryRan(world, early);
-      const doomed = history.update(a);
-      await world.sleep(20);
-      const waiting = early ?? (overlap === "an update" ? history.update(b) : history.read(b));
-      const hasCommitted = (): boolean =>
-        world.db.log.some(
-          ({ instance, isWrite, ranAt }) => instance === doomed.instance && isWrite && ranAt !== undefined,
-        );
-      await Promise.race([
-        world.ended(doomed),
-        world.until(hasCommitted),
-        waiting.then(() => world.ended(doomed)),
-      ]);
-      world.crash(a);
-
-      const deadline = world.now + CRASH_HOLDS_UP_MS;
-      assert.ok(
-        await world.ended(waiting, CRASH_HOLDS_UP_MS + PROMPT_MS),
-        "A call was still waiting 10 s after the crash.",
-      );
-      await waiting;
-      await world.sleepUntil(deadline);
-      await history.assertSettled(b);
-    },
+    { id: "crash-overlap", readme: 6, points: 1 },
+    on([crowdedCrashes], crashesLeaveNoTrace, nobodyGivesUp, ...consistent),
   );
 });

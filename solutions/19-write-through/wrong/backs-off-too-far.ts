@@ -1,5 +1,6 @@
 // Mistake: doubles its pause up to a second, and so sleeps on long after the lock is free.
-// Fails: a failed query rejects, misleads nobody and holds nobody up
+// Fails: failure
+// Reason: A query failed at {failedAt} ms. At {now} ms the call that began on {on} at {at} ms was still waiting, and no query was running for its product.
 import { randomUUID } from "node:crypto";
 import { sleep, type Changes, type Env, type Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: caches the new row before the database has accepted it.
-// Fails: a failed query rejects, misleads nobody and holds nobody up
+// Fails: failure
+// Reason: The read of product {id} on {on} at {at} ms gave {given}, and the database has {wanted}.
 import { randomUUID } from "node:crypto";
 import { sleep, type Changes, type Env, type Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: deletes before it has the lock, so a reader can refill the entry.
-// Fails: calls that overlap a crashing write end up right
+// Fails: crash-overlap
+// Reason: The read on {on} at {at} ms gave {given}, though an update that ended at {endedAt} ms had committed {row}.
 import { randomUUID } from "node:crypto";
 import { sleep, type Changes, type Env, type Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: guards the fill with SET NX, which passes whenever the entry is absent.
-// Fails: a slow load never replaces a newer write
+// Fails: slow-load
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import { randomUUID } from "node:crypto";
 import { sleep, type Changes, type Env, type Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: gives up before a dead holder's lock has run out.
-// Fails: calls that overlap a crashing write end up right
+// Fails: crash-overlap
+// Reason: {name} on {on} at {at} ms rejected after {ms} ms, though no query of its own had failed: {error}
 import { randomUUID } from "node:crypto";
 import { sleep, type Changes, type Env, type Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: takes turns inside one process only.
-// Fails: reads are current in every interleaving
+// Fails: slow-write
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 const queues = new Map<number, Promise<unknown>>();

@@ -1,5 +1,6 @@
 // Mistake: takes the lock for the SET only, after the query.
-// Fails: a slow load never replaces a newer write
+// Fails: slow-load
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import { randomUUID } from "node:crypto";
 import { sleep, type Changes, type Env, type Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: takes a lock that never expires.
-// Fails: a crash at any step leaves no lock and no old row
+// Fails: crash
+// Reason: Over 10 s after the crash at {crashedAt} ms, the call that began on {on} at {at} ms was still waiting.
 import { randomUUID } from "node:crypto";
 import { sleep, type Changes, type Env, type Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: caches rows for ever.
-// Fails: a miss is loaded and cached, and a hit costs no query
+// Fails: miss
+// Reason: {key} was left with no TTL, so a stale copy would stay for ever.
 import { randomUUID } from "node:crypto";
 import { sleep, type Changes, type Env, type Product } from "cachelab";
 

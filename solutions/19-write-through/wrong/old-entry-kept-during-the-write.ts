@@ -1,5 +1,6 @@
 // Mistake: leaves the old entry in place, where a crash after the commit strands it.
-// Fails: a crash at any step leaves no lock and no old row
+// Fails: crash
+// Reason: The read on {on} at {at} ms gave {given}, though an update that ended at {endedAt} ms had committed {row}.
 import { randomUUID } from "node:crypto";
 import { sleep, type Changes, type Env, type Product } from "cachelab";
 

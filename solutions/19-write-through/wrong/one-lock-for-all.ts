@@ -1,5 +1,6 @@
 // Mistake: uses one lock for every product.
-// Fails: different products do not wait for each other
+// Fails: independent
+// Reason: Calls for different products began together, and queries were slow. After 200 ms the query for product {id} had not been sent.
 import { randomUUID } from "node:crypto";
 import { sleep, type Changes, type Env, type Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: deletes the entry and does not store the new row, which is cache-aside.
-// Fails: an update leaves the new row in the database and the cache
+// Fails: update
+// Reason: {name} ran alone on {on} at {at} ms, and left nothing under {key}.
 import { randomUUID } from "node:crypto";
 import { sleep, type Changes, type Env, type Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: gives up just after one lock would have run out, though several holders may be ahead.
-// Fails: nobody gives up in a queue of slow writes
+// Fails: queue
+// Reason: {name} on {on} at {at} ms rejected after {ms} ms, though no query of its own had failed: {error}
 import { randomUUID } from "node:crypto";
 import { sleep, type Changes, type Env, type Product } from "cachelab";
 

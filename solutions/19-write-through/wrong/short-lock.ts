@@ -1,5 +1,6 @@
 // Mistake: lets the lock run out during a stall.
-// Fails: overlapping writes reach the cache in commit order
+// Fails: slow-write
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import { randomUUID } from "node:crypto";
 import { sleep, type Changes, type Env, type Product } from "cachelab";
 

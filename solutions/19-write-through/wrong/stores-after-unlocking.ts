@@ -1,5 +1,6 @@
 // Mistake: stores the new row after it has let go of the lock.
-// Fails: a call may stall between any two steps
+// Fails: stall
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import { randomUUID } from "node:crypto";
 import { sleep, type Changes, type Env, type Product } from "cachelab";
 

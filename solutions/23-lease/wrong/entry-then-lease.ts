@@ -1,5 +1,6 @@
 // Mistake: deletes the entry and then the lease, so a fill fits between them.
-// Fails: no order of a read and an update leaves an old row
+// Fails: interleaving
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import { randomUUID } from "node:crypto";
 import type { Changes, Env, Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: a load does not renew the generation, which takes the entry with it when it expires.
-// Fails: once a read has loaded the row, reads cost no query for 60 s
+// Fails: cached
+// Reason: The read on {on} at {at} ms loaded product {id} with nothing else running, in a query of {queryMs} ms. Only {seconds} s later, {other} queried it again.
 import type { Changes, Env, Product } from "cachelab";
 
 export async function getProduct({ redis, db }: Env, id: number): Promise<Product | null> {

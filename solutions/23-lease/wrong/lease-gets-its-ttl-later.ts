@@ -1,5 +1,6 @@
 // Mistake: takes the lease and sets its TTL in two steps.
-// Fails: every key has a TTL after every step
+// Fails: ttl
+// Reason: At {at} ms {key} had no TTL. A crash there would leave it for ever.
 import { randomUUID } from "node:crypto";
 import type { Changes, Env, Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: lets a crashed reader keep its lease for 30 s.
-// Fails: a crashed reader keeps the row out of the cache for at most 10 s
+// Fails: crash
+// Reason: The read on {on} at {at} ms loaded product {id} with nothing else running, in a query of {queryMs} ms. Only {seconds} s later, {other} queried it again.
 import { randomUUID } from "node:crypto";
 import type { Changes, Env, Product } from "cachelab";
 

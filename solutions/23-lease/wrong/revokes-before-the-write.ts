@@ -1,5 +1,6 @@
 // Mistake: revokes first, so a new lease can cover the old row.
-// Fails: a writer that stalls, past every TTL too, leaves no old row
+// Fails: stalled-writer
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import { randomUUID } from "node:crypto";
 import type { Changes, Env, Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: fills with SET NX, which succeeds just when an update has deleted the entry.
-// Fails: no order of a read and an update leaves an old row
+// Fails: interleaving
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

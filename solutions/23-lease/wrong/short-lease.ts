@@ -1,5 +1,6 @@
 // Mistake: takes a lease of 100 ms, which ends before a slow query does, so that row is never cached.
-// Fails: once a read has loaded the row, reads cost no query for 60 s
+// Fails: cached
+// Reason: The read on {on} at {at} ms loaded product {id} with nothing else running, in a query of {queryMs} ms. Only {seconds} s later, {other} queried it again.
 import { randomUUID } from "node:crypto";
 import type { Changes, Env, Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: caches the row for only 30 s.
-// Fails: once a read has loaded the row, reads cost no query for 60 s
+// Fails: cached
+// Reason: The read on {on} at {at} ms loaded product {id} with nothing else running, in a query of {queryMs} ms. Only {seconds} s later, {other} queried it again.
 import { randomUUID } from "node:crypto";
 import type { Changes, Env, Product } from "cachelab";
 

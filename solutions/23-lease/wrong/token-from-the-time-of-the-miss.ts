@@ -1,5 +1,6 @@
 // Mistake: the token is the time, taken after the miss.
-// Fails: a stalled reader cannot fill on the strength of a newer reader's permission
+// Fails: two-readers
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

@@ -1,5 +1,6 @@
 // Mistake: uses one token for every read on an instance.
-// Fails: a slow read does not pass its old row to later reads on its instance
+// Fails: same-instance
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import { randomUUID } from "node:crypto";
 import type { Changes, Env, Product } from "cachelab";
 

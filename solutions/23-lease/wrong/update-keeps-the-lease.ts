@@ -1,5 +1,6 @@
 // Mistake: deletes the entry but not the lease.
-// Fails: a reader that stalls, past every TTL too, cannot cache an old row
+// Fails: stalled-reader
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import { randomUUID } from "node:crypto";
 import type { Changes, Env, Product } from "cachelab";
 

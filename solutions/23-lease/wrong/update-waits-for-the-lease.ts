@@ -1,5 +1,6 @@
 // Mistake: makes the writer wait until the reader is done.
-// Fails: updates never wait for readers
+// Fails: no-waiting
+// Reason: An update takes {usualMs} ms alone, but beside a read the one on {on} at {at} ms took {ms} ms.
 import { randomUUID } from "node:crypto";
 import { sleep, type Changes, type Env, type Product } from "cachelab";
 

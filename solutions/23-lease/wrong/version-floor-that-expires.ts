@@ -1,5 +1,6 @@
 // Mistake: compares with a version that has a TTL, so a long enough stall gets past it.
-// Fails: a reader that stalls, past every TTL too, cannot cache an old row
+// Fails: stalled-reader
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 const FILL_UNLESS_OLD = `

@@ -1,5 +1,6 @@
 // Mistake: WATCHes on the connection that all calls share, where any EXEC ends every WATCH.
-// Fails: a slow read does not pass its old row to later reads on its instance
+// Fails: same-instance
+// Reason: The read on {on} at {at} ms gave {given}, though the write of {written} had resolved before it began.
 import type { Changes, Env, Product } from "cachelab";
 
 export async function getProduct({ redis, db }: Env, id: number): Promise<Product | null> {

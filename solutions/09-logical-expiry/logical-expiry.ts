@@ -17,9 +17,11 @@ interface Entry {
 async function load({ redis, db }: Env, id: number, options: ExpiryOptions): Promise<Product> {
   const product = await db.getProduct(id);
   if (!product) throw new Error(`there is no product ${id}`);
-  const entry: Entry = { product, freshUntil: Date.now() + options.freshMs };
+  const now = Date.now();
+  const entry: Entry = { product, freshUntil: now + options.freshMs };
   // The real TTL bounds the staleness when nobody reads, or when every refresh fails.
-  await redis.set(`product:${id}`, JSON.stringify(entry), "PX", options.keepMs);
+  // It is a time and not a duration, so a SET that is slow to arrive does not add to it.
+  await redis.set(`product:${id}`, JSON.stringify(entry), "PXAT", now + options.keepMs);
   return product;
 }
 

@@ -1,5 +1,6 @@
 // Mistake: stores the time of the load as the deadline.
-// Fails: a fresh row costs no query
+// Fails: fresh
+// Reason: {on} queried product {id} at {at} ms, though it had been loaded at {loadedAt} ms and freshMs is {freshMs}.
 import type { Env, Product } from "cachelab";
 
 export interface ExpiryOptions {

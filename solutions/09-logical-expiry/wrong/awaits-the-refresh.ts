@@ -1,5 +1,6 @@
 // Mistake: the reader that wins the lock waits for the database.
-// Fails: a stale row is served at once, and refreshed in the background
+// Fails: stale
+// Reason: The row loaded at {loadedAt} ms was within keepMs, yet the read on {on} at {at} ms took {ms} ms.
 import type { Env, Product } from "cachelab";
 
 export interface ExpiryOptions {

@@ -1,5 +1,6 @@
 // Mistake: a failed refresh throws away the only copy.
-// Fails: a failed refresh harms no reader, and is tried again
+// Fails: failure
+// Reason: The row {row}, loaded at {loadedAt} ms, was within keepMs, yet the read on {on} at {at} ms ended with {given}.
 import type { Env, Product } from "cachelab";
 
 export interface ExpiryOptions {

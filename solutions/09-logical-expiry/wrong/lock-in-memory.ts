@@ -1,5 +1,6 @@
 // Mistake: each instance refreshes for itself.
-// Fails: reads during a slow refresh cause one query for each id
+// Fails: slow-refresh
+// Reason: {other} queried product {id} at {otherAt} ms to replace an older row, and {on} queried it too at {at} ms, within lockMs ({lockMs}).
 import type { Env, Product } from "cachelab";
 
 export interface ExpiryOptions {

@@ -1,5 +1,6 @@
 // Mistake: passes milliseconds to EX.
-// Fails: a failed refresh harms no reader, and is tried again
+// Fails: failure
+// Reason: The read on {on} at {at} ms came when the row of product {id} was older than freshMs ({freshMs}), and started no refresh. None had run for over lockMs ({lockMs}).
 import type { Env, Product } from "cachelab";
 
 export interface ExpiryOptions {

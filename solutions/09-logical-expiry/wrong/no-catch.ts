@@ -1,5 +1,6 @@
 // Mistake: nothing catches a failed refresh.
-// Fails: a failed refresh harms no reader, and is tried again
+// Fails: failure
+// Reason: An unhandled rejection would crash Node: "{error}".
 import type { Env, Product } from "cachelab";
 
 export interface ExpiryOptions {

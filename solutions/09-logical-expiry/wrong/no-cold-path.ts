@@ -1,5 +1,6 @@
 // Mistake: assumes that the entry is always there.
-// Fails: a cold read loads the row, or rejects if it cannot
+// Fails: cold
+// Reason: The read on {on} at {at} ms rejected, though no query had failed on its instance: {error}
 import type { Env, Product } from "cachelab";
 
 export interface ExpiryOptions {

@@ -1,5 +1,6 @@
 // Mistake: the entry never expires, so a quiet product can be any age.
-// Fails: no row outlives keepMs, and every key has a TTL
+// Fails: keep
+// Reason: At {at} ms {key} had no TTL. A crash there would leave it for ever.
 import type { Env, Product } from "cachelab";
 
 export interface ExpiryOptions {

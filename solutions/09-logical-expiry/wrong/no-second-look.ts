@@ -1,5 +1,6 @@
 // Mistake: frees the lock, and the next holder does not look whether the row is still stale.
-// Fails: stale reads cause one query, however their steps interleave
+// Fails: interleaving
+// Reason: {other} queried product {id} at {otherAt} ms to replace an older row, and {on} queried it too at {at} ms, within lockMs ({lockMs}).
 import { randomUUID } from "node:crypto";
 import type { Env, Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: one refresh keeps every other product stale.
-// Fails: reads during a slow refresh cause one query for each id
+// Fails: slow-refresh
+// Reason: Calls for different products began together, and queries were slow. After 200 ms the query for product {id} had not been sent.
 import type { Env, Product } from "cachelab";
 
 export interface ExpiryOptions {

@@ -1,5 +1,6 @@
 // Mistake: each read keeps the entry alive, however old its row is.
-// Fails: no row outlives keepMs, and every key has a TTL
+// Fails: keep
+// Reason: The read on {on} at {at} ms gave a row that was {ageMs} ms old, and keepMs is {keepMs}.
 import type { Env, Product } from "cachelab";
 
 export interface ExpiryOptions {

@@ -1,5 +1,6 @@
 // Mistake: gives the lock its TTL with a second command.
-// Fails: after a crash at any step, another instance refreshes
+// Fails: crash
+// Reason: The read on {on} at {at} ms came when the row of product {id} was older than freshMs ({freshMs}), and started no refresh. None had run for over lockMs ({lockMs}).
 import type { Env, Product } from "cachelab";
 
 export interface ExpiryOptions {

@@ -1,0 +1,51 @@
+// Mistake: an instance that once found the lock taken never tries for it again.
+// Fails: stale
+// Reason: The read on {on} at {at} ms came when the row of product {id} was older than freshMs ({freshMs}), and started no refresh. None had run for over lockMs ({lockMs}).
+import type { Env, Product } from "cachelab";
+
+export interface ExpiryOptions {
+  /** How long a row is served without a refresh. */
+  freshMs: number;
+  /** How long a row may be served at all. */
+  keepMs: number;
+  /** How long one refresh keeps others from starting. */
+  lockMs: number;
+}
+
+interface Entry {
+  product: Product;
+  freshUntil: number;
+}
+
+async function load({ redis, db }: Env, id: number, options: ExpiryOptions): Promise<Product> {
+  const product = await db.getProduct(id);
+  if (!product) throw new Error(`there is no product ${id}`);
+  const now = Date.now();
+  const entry: Entry = { product, freshUntil: now + options.freshMs };
+  // The real TTL bounds the staleness when nobody reads, or when every refresh fails.
+  // It is a time and not a duration, so a SET that is slow to arrive does not add to it.
+  await redis.set(`product:${id}`, JSON.stringify(entry), "PXAT", now + options.keepMs);
+  return product;
+}
+
+const taken = new Set<number>();
+
+async function refresh(env: Env, id: number, options: ExpiryOptions): Promise<void> {
+  // The lock is left to expire. That stops a reader that saw the stale row a moment ago from
+  // refreshing it again, and gives a failing database a rest between tries.
+  if (taken.has(id)) return;
+  if (!(await env.redis.set(`refreshing:${id}`, "1", "PX", options.lockMs, "NX"))) return void taken.add(id);
+  await load(env, id, options);
+}
+
+export async function getProduct(env: Env, id: number, options: ExpiryOptions): Promise<Product> {
+  const cached = await env.redis.get(`product:${id}`);
+  if (cached === null) return load(env, id, options);
+
+  const { product, freshUntil }: Entry = JSON.parse(cached);
+  if (Date.now() >= freshUntil) {
+    // Nobody awaits this, and an unhandled rejection would end the process.
+    refresh(env, id, options).catch((error) => console.warn(`could not refresh product ${id}`, error));
+  }
+  return product;
+}

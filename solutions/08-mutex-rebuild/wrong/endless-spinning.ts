@@ -1,5 +1,6 @@
 // Mistake: retries at once and for ever.
-// Fails: each waiter rejects once its own waitMs has run out, without querying
+// Fails: deadline
+// Reason: The read on {on} at {at} ms had waitMs {waitMs}, yet it took {ms} ms. Only a holder may do that, and {on} did not send a query in time for each such read.
 import { randomUUID } from "node:crypto";
 import { type Env, type Product } from "cachelab";
 

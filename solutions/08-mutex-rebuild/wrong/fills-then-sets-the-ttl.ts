@@ -1,5 +1,6 @@
 // Mistake: gives the entry its TTL with a second command.
-// Fails: if the holder crashes, another caller takes over within lockMs + 200 ms
+// Fails: crash
+// Reason: {key} was left with no TTL, so a stale copy would stay for ever.
 import { randomUUID } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

@@ -1,5 +1,6 @@
 // Mistake: each hit renews the TTL, so a hot row is never loaded again.
-// Fails: a miss loads the row and caches it, and a hit costs no query
+// Fails: cached
+// Reason: The hit on {on} at {at} ms extended the life of {key}, so a popular row might never be loaded again.
 import { randomUUID } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

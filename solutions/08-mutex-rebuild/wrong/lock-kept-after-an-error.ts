@@ -1,5 +1,6 @@
 // Mistake: frees the lock only after a rebuild that worked.
-// Fails: a failed query rejects and frees the lock at once
+// Fails: failure
+// Reason: A query failed at {failedAt} ms. At {now} ms the call that began on {on} at {at} ms was still waiting, and no query was running for its product.
 import { randomUUID } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

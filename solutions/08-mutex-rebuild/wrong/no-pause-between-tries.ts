@@ -1,5 +1,6 @@
 // Mistake: polls Redis as fast as it can.
-// Fails: a waiter takes at most one step per 2 ms
+// Fails: pause
+// Reason: {on} sent {count} commands in the second from {from} ms, while it waited. Sleep between tries.
 import { randomUUID } from "node:crypto";
 import { type Env, type Product } from "cachelab";
 

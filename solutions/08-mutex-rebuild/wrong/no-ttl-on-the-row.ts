@@ -1,5 +1,6 @@
 // Mistake: caches the row for ever.
-// Fails: a miss loads the row and caches it, and a hit costs no query
+// Fails: cached
+// Reason: {key} was left with no TTL, so a stale copy would stay for ever.
 import { randomUUID } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

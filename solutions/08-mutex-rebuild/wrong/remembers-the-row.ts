@@ -1,5 +1,6 @@
 // Mistake: keeps the row in memory for ever.
-// Fails: a miss loads the row and caches it, and a hit costs no query
+// Fails: cached
+// Reason: The read on {on} at {at} ms was a miss, and left nothing under {key}.
 import { randomUUID } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

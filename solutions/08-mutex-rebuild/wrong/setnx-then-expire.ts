@@ -1,5 +1,6 @@
 // Mistake: takes the lock and sets its TTL in two steps, between which it can crash.
-// Fails: if the holder crashes, another caller takes over within lockMs + 200 ms
+// Fails: crash
+// Reason: After the crash at {crashedAt} ms, with lockMs {lockMs}, the read on {on} was still waiting at {now} ms, and nobody was loading the row.
 import { randomUUID } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

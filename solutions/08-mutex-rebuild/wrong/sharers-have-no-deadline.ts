@@ -1,5 +1,6 @@
 // Mistake: lets callers that share a load wait for it without limit.
-// Fails: each waiter rejects once its own waitMs has run out, without querying
+// Fails: deadline
+// Reason: The read on {on} at {at} ms had waitMs {waitMs}, yet it took {ms} ms. Only a holder may do that, and {on} did not send a query in time for each such read.
 import { randomUUID } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

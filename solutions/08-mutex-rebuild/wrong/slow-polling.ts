@@ -1,5 +1,6 @@
 // Mistake: sleeps so long that the row waits for the waiter.
-// Fails: during a slow rebuild everyone waits, and has the row within 200 ms of the fill
+// Fails: slow-rebuild
+// Reason: The row was cached at {filledAt} ms. The read that began on {on} at {at} ms did not have it 200 ms later.
 import { randomUUID } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

@@ -63,7 +63,7 @@ export default lab(__dirname, (rule) => {
   rule(
     "a slow holder leaves its successor's lock alone",
     { id: "slow-holder", readme: 6, points: 2 },
-    on([slowHolders, mixed], rowsAreGiven, successorsAreLeftAlone),
+    ...[slowHolders, mixed].map((workload) => on([workload], rowsAreGiven, successorsAreLeftAlone)),
   );
   rule(
     "a holder that stalls at any step leaves its successor's lock alone",

@@ -1,6 +1,6 @@
 // Mistake: nobody handles the promise that finally() returns.
 // Fails: failure
-// Reason: {text}
+// Reason: An unhandled rejection would crash Node: "{error}".
 import type { Changes, Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

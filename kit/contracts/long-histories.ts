@@ -17,13 +17,6 @@ export const actionsOf =
   <Method extends keyof Played>(method: Method, ...argument: ArgumentOf<Played, Method>): Phase<Played> =>
     [1, 1, { [method]: [1, ...argument] }] as Phase<Played>;
 
-/** From `min` to `max` actions, each from any of these phases. */
-export const someOf = <Played>(min: number, max: number, ...phases: Phase<Played>[]): Phase<Played> => [
-  min,
-  max,
-  Object.assign({}, ...phases.map(([, , actions]) => actions)),
-];
-
 /**
  * Waits until `time`. Once the calls and their background work have had time to end, the rest of a long wait
  * is a leap, so code that polls is not charged for it. The instances are awake again before it ends.

@@ -6,27 +6,14 @@ import { search } from "../sim/search";
 import { seeded } from "../sim/seeded";
 import { drawSample, pinnedSample, type Stretch } from "./draft";
 import type { Shape } from "./generators";
+import { flattened, type Phases } from "./script";
+
+export type { Phase } from "./script";
 
 interface Playable {
   begin(): Promise<void>;
   finish(): Promise<void>;
 }
-
-type ActionOf<Method> = Method extends () => unknown
-  ? [weight: number]
-  : Method extends (argument: infer Argument) => unknown
-    ? [weight: number, argument: Shape<Argument>]
-    : never;
-
-/**
- * A part of a history: from `min` to `max` actions, drawn by weight from these methods of the scene.
- * Each history leaves some of them out and favours others, but the first two are always there.
- */
-export type Phase<Played> = [
-  min: number,
-  max: number,
-  actions: { [Method in keyof Played]?: ActionOf<Played[Method]> },
-];
 
 export interface HistoryOptions<Played, Setting> extends Partial<Limits> {
   count: number;
@@ -36,7 +23,7 @@ export interface HistoryOptions<Played, Setting> extends Partial<Limits> {
   moves?: number;
   /** What stays the same throughout one history, such as the options of every call. */
   setting?: Shape<Setting>;
-  phases(setting: Setting): Phase<Played>[];
+  phases: Phases<Played> | ((setting: Setting) => Phases<Played>);
 }
 
 const DEFAULT_MOVES = 40_000;
@@ -55,10 +42,10 @@ export function histories<Played extends Playable, Setting = undefined>(
     moves: Infinity,
     isStrict: true,
   };
+  const stretchesFor = (drawn: Setting): Stretch[] =>
+    flattened(typeof phases === "function" ? phases(drawn) : phases) as unknown as Stretch[];
   const draw = (round: number): Sample[] =>
-    Array.from({ length: count }, (_, index) =>
-      drawSample(setting, phases as unknown as (setting: Setting) => Stretch[], seeded(id, round, index)),
-    );
+    Array.from({ length: count }, (_, index) => drawSample(setting, stretchesFor, seeded(id, round, index)));
   let ordinary: Sample[] | undefined;
 
   return {

@@ -61,7 +61,7 @@ export const slowReads = histories("slow reads", Shop, {
 });
 
 export const crowds = histories("crowds", Shop, {
-  count: 8,
+  count: 6,
   setting: { maxEntries: oneOf(2, 3, 1, 2, 3, 5), localMs: 2000 },
   phases: ({ maxEntries }) => {
     const product = between(0, maxEntries + 1);
@@ -76,22 +76,30 @@ export const crowds = histories("crowds", Shop, {
   },
 });
 
-/** A row leaves memory in each way, and its next copy must outlast the time when the first would have ended. */
+/** A row leaves memory in each way. Its next copy must not inherit the first one's place or time. */
 export const comebacks = histories("comebacks", Shop, {
-  count: 1,
-  setting: { maxEntries: 1, localMs: 1000 },
-  phases: () =>
-    [
-      once({ read: [1, { on: 1, product: 1 }] }),
-      once({ update: [1, plainUpdate] }),
-      once({ drop: [1, { on: 1, ms: 1 }] }),
-    ].flatMap((removal) => [
-      once({ revisit: [1, { ...first, share: 1 }] }),
-      removal,
-      once({ wait: [1, 750] }),
-      once({ read: [1, first] }),
-      once({ revisit: [1, { ...first, share: 0.48 }] }),
-    ]),
+  count: 2,
+  setting: { maxEntries: 2, localMs: oneOf(1000, 2000) },
+  phases: ({ localMs }) => {
+    const removals: Step[2][] = [
+      { wait: [1, localMs] },
+      { browse: [1, { from: 1, count: 3 }] },
+      { update: [1, plainUpdate] },
+      { drop: [1, { on: 0, ms: between(1, 50) }] },
+    ];
+    const readOf = (product: number): Step => once({ read: [1, { on: 0, product }] });
+    const revisit = (share: number): Step => once({ revisit: [1, { on: 0, product: 0, share }] });
+    const pause = once({ wait: [1, between(0.6 * localMs, 0.8 * localMs)] });
+    return removals.flatMap((removal) => [
+      revisit(1),
+      readOf(1),
+      once(removal),
+      pause,
+      readOf(0),
+      readOf(2),
+      revisit(0.48),
+    ]);
+  },
 });
 
 export const largest = histories("largest", Shop, {

@@ -1,22 +1,13 @@
-import { about, contracts, lab, on, overlap, productKey, touch, type StaleRead } from "cachelab/spec";
+import { about, contracts, lab, on, overlap, productKey, resolved, touch } from "cachelab/spec";
+import type { StaleRead } from "cachelab/spec";
 import { copiesAreKept, copiesEnd, holds, memoryIsBounded, newsOf } from "./copies";
-import {
-  comebacks,
-  crowds,
-  drops,
-  largest,
-  lifetimes,
-  outages,
-  overtaking,
-  races,
-  slowReads,
-  updates,
-} from "./histories";
+import { comebacks, crowds, drops, largest, lifetimes, outages } from "./histories";
+import { overtaking, races, slowReads, updates } from "./histories";
 import { isFromMemory, type Shop } from "./shop";
 
 const all = [lifetimes, slowReads, comebacks, crowds, updates, races, overtaking, outages, drops];
 
-const rowsAreGiven = (shop: Shop): void => contracts.readsGiveRealRows(shop);
+const rowsAreGiven = (shop: Shop): void => contracts.readsGiveRealRows(shop, resolved(shop.reads));
 
 /** A read that memory answered is no miss, whatever Redis holds. */
 const missesAreCached = (shop: Shop): void =>
@@ -27,15 +18,19 @@ const missesAreCached = (shop: Shop): void =>
     }),
   );
 
-function readsOutliveRedis(shop: Shop): void {
+const readsAreAnswered = (isRedisDown: boolean) => (shop: Shop) => {
+  const failures = shop.world.db.log
+    .filter(({ error }) => error)
+    .map(({ instance, sentAt, endedAt = NaN }) => shop.reachOf({ instance, startedAt: sentAt, endedAt }));
   for (const read of shop.reads.filter(({ state }) => state === "rejected")) {
+    if (shop.troublesDuring(read).some(({ kind }) => kind === "outage") !== isRedisDown) continue;
     about(read).must(
-      shop.troublesDuring(read).some(({ kind, causesErrors }) => kind === "query" && causesErrors),
+      failures.some((failure) => touch(failure, read)),
       "The read on {on} at {at} ms rejected, though the database was working: {error}",
       { error: read.error },
     );
   }
-}
+};
 
 function ruleBrokenBy(shop: Shop, { read, given, write }: StaleRead): number | undefined {
   const fills = shop.keys
@@ -62,7 +57,7 @@ export default lab(__dirname, (rule) => {
   rule(
     "a read tries memory, then Redis, then the database",
     { id: "levels", readme: 1, points: 1 },
-    on(all, rowsAreGiven, missesAreCached, contracts.entriesExpire),
+    on(all, rowsAreGiven, readsAreAnswered(false), missesAreCached, contracts.entriesExpire),
     on(all, contracts.hitsCostNoQuery, contracts.hitsDoNotExtend),
   );
   rule(
@@ -95,7 +90,7 @@ export default lab(__dirname, (rule) => {
   rule(
     "reads go on while Redis is down",
     { id: "outage", readme: 7, points: 2 },
-    on([outages, ...all], rowsAreGiven, readsOutliveRedis, copiesAreKept(7)),
+    on([outages, ...all], rowsAreGiven, readsAreAnswered(true), copiesAreKept(7)),
   );
   rule(
     "no old copy outlasts a dropped connection",

@@ -9,10 +9,11 @@ export interface AuthoredChange extends KeyChange {
 
 /** Every change to one of these keys, with who made it. It is for scenes that write to Redis themselves. */
 export function authoredChanges(log: KeyLog, events: readonly SimEvent[], keys: string[]): AuthoredChange[] {
-  const commands = events.filter(({ kind }) => kind === "redis");
   return keys.flatMap((key) =>
     log.changesOf(key).map((change) => {
-      const instance = commands.findLast(({ moment }) => moment < change.moment)?.instance;
+      const instance = events.findLast(
+        ({ kind, moment }) => kind === "redis" && moment < change.moment,
+      )?.instance;
       return { ...change, key, instance };
     }),
   );

@@ -32,11 +32,6 @@ export class Shop extends Scene<typeof Answer, Options> {
       if (place !== 2 && place !== PRODUCTS - 1) this.world.anyProduct({ id, version: VERSIONS[place % 3] });
   }
 
-  override async finish(): Promise<void> {
-    await super.finish();
-    await this.keys.complete();
-  }
-
   /** Warms the first `count` ids, once the call before has ended. */
   async warmUp({
     count,

@@ -35,11 +35,6 @@ export class Feed extends Scene<typeof Answer, Setting> {
     if (this.setting.hasBusyReader) this.world.afterEveryStep(() => this.cache(this.ids));
   }
 
-  override async finish(): Promise<void> {
-    await super.finish();
-    await this.keys?.complete();
-  }
-
   /** A product with no row is inserted, whatever the kind. With `isReread`, its entry is current until then. */
   async write({ product, kind, isReread, gap }: Write): Promise<void> {
     const { db, redis } = this.world;

@@ -52,8 +52,8 @@ const burst = [many(magnitude(1, 12), 1), writes, call({ batchSize: between(1, 6
 const flood = [many(magnitude(30, 300), 1), call({ batchSize: oneOf(300, 150, 30) })];
 export const bursts = play("bursts", 5, [...inRounds(2, burst), ...flood], 1, { hasBusyReader: true });
 
-const interrupted = [writes, call({ batchSize: between(1, 3), pace: partway(8) }), writes, call()];
-export const during = play("during", 3, [many(3, 3), ...interrupted], 7, unwatched);
+const interrupted = [call({ batchSize: between(1, 2), pace: partway(8) }), many(between(1, 3), 3), writes];
+export const during = play("during", 3, [many(3, 3), ...interrupted, call()], 9, unwatched);
 
 const crashed = [many(between(5, 9), 9), call({ batchSize: between(1, 3), pace: crashing(10) })];
 export const crashes = play("crashes", 2, [...crashed, call()], 12);

@@ -59,11 +59,10 @@ function audits(cache: Cache): Audit[] {
         const held = cache.keys.during(key, call);
         if (!held.some(Boolean)) return [];
         const writes = cache.writes.filter((write) => write.id === id && overlap(write, call));
-        const changes = changesTo(cache, [key]).filter(({ moment }) => within(moment, call));
+        const ever = changesTo(cache, [key]);
+        const changes = ever.filter(({ moment }) => within(moment, call));
         // Readers cache only current rows, so an entry has drifted only if it was wrong from the first.
-        const cachedAt = changesTo(cache, [key]).findLast(
-          ({ moment, after }) => after && moment < call.began,
-        )?.moment;
+        const cachedAt = ever.findLast(({ moment, after }) => after && moment < call.began)?.moment;
         const plantedAt = cache.plantings.findLast((moment) => moment < call.began) ?? 0;
         const hadDrifted =
           Boolean(held[0]) && !isRight(cache, id, held[0], Math.max(cachedAt ?? 0, plantedAt));

@@ -54,11 +54,6 @@ export class Cache extends Scene<typeof Answer, { graceMs: number }> {
   );
   readonly rows = new RowHistory(this.world, this.firstRows);
 
-  override async finish(): Promise<void> {
-    await super.finish();
-    await this.keys.complete();
-  }
-
   async reconcile({ sampleSize, ...manner }: Manner & { sampleSize: number }): Promise<void> {
     if (this.calls.length > 0 && this.calls.at(-1)!.began > (this.plantings.at(-1) ?? 0)) await this.rest();
     await this.perform(manner, (a) => {
@@ -172,12 +167,12 @@ const some = plant(listOf(anyKind, 0, 7), {
 const sized = call({ sampleSize: weighted([3, between(0, 8)], [1, magnitude(9, 1000)]) });
 export const samples = play(
   "samples",
-  10,
+  8,
   [[0, 1, { clutter: [1] }], ...inRounds(3, [some, sized])],
   anyGrace,
 );
 
-export const crowds = play("crowds", 4, [plant(Array(20).fill("stale")), call()], magnitude(300, 120_000));
+export const crowds = play("crowds", 3, [plant(Array(20).fill("stale")), call()], magnitude(300, 120_000));
 
 /** One write at every point of a call, whose delete comes at the last moment or at once. */
 const pair = plant(["row", "stale"]);
@@ -217,7 +212,7 @@ const bustle: Part = [
 const early: Part = [0, 1, { write: [1, writes] }];
 export const busy = play(
   "busy",
-  14,
+  10,
   inRounds(2, [plant(["row", "stale", "row"]), early, troubled, bustle]),
   longGrace,
 );

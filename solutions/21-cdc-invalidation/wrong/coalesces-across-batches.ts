@@ -1,5 +1,5 @@
 // Mistake: deletes each key once per call, though a reader may have cached it again.
-// Fails: position
+// Fails: during
 // Reason: When the call on {on} at {at} ms resolved, {key} held {held}, and the database had {row} since before the call.
 import type { Env, ProductChange } from "cachelab";
 

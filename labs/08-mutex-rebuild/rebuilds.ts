@@ -94,7 +94,7 @@ export function someoneTakesOver(shop: Shop): void {
       { crashedAt, lockMs: shop.setting, now: from + PROMPT_MS },
     );
     const key = productKey(read.id);
-    const hasNoTtl = shop.keys.at(key, shop.world.now)?.expiresAt === Infinity;
+    const hasNoTtl = [crashedAt, read.endedAt].every((at) => shop.keys.at(key, at)?.expiresAt === Infinity);
     must(!hasNoTtl, "{key} was left with no TTL, so a stale copy would stay for ever.", { key });
   }
 }

@@ -1,6 +1,6 @@
 // Mistake: uses one lock for the whole shop.
 // Fails: independent
-// Reason: Each product had one call, and queries were slow. After 200 ms the query for product {id} had not been sent.
+// Reason: Calls for different products began together, and queries were slow. After 200 ms the query for product {id} had not been sent.
 import { randomUUID } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

@@ -4,8 +4,8 @@ import type { AuthoredChange, Call, Period, ProductChange, Query } from "cachela
 import type { Feed, Turn } from "./feed";
 import { backlogs, bursts, changing, consumers, crashes, during, failures, outages } from "./histories";
 
-const watched = [changing, consumers, bursts, crashes, failures];
-const all = [...watched, during, outages, backlogs];
+const watched = [changing, bursts, crashes, failures];
+const all = [...watched, consumers, during, outages, backlogs];
 
 const spanOf = ({ startedAt, endedAt }: Call): Period => ({ startedAt, endedAt: endedAt + IN_FLIGHT_MS });
 const readsOf = (feed: Feed, { call }: Turn): Query[] =>

@@ -44,7 +44,10 @@ const turn = call({ consumer: between(0, 1), pace: weighted([3, alone], [1, over
 const names = LOOKALIKE_NAMES.filter((name) => name !== "" && !(name in {}));
 export const consumers = histories("consumers", Feed, {
   count: 12,
-  setting: { consumers: oneOf(...names.slice(1).map((name, at) => [at < 6 ? names[0] : names[at], name])) },
+  setting: {
+    ...unwatched,
+    consumers: oneOf(...names.slice(1).map((name, at) => [at < 6 ? names[0] : names[at], name])),
+  },
   phases: () => inRounds(3, [writes, turn, turn, settle, idle]),
 });
 

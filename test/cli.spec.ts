@@ -20,8 +20,8 @@ describe("the learner's commands", () => {
       [["check", "1", "--file", "nope.ts"], /no file nope\.ts/],
       [["check", "1", "--seed", "1.5"], /seed must be a whole number/],
       [["check", "--file", "x.ts"], /Say which lab/],
-      [["replay", "1", "zz"], /not a replay id/],
-      [["replay", "1", "99s1"], /no check number 99/],
+      [["replay", "1", "hit@x"], /not a replay id/],
+      [["replay", "1", "zz@1"], /no rule with the id "zz"/],
     ] as [string[], RegExp][]) {
       const { status, stderr } = course.run(...args);
       assert.equal(status, 2);
@@ -31,24 +31,23 @@ describe("the learner's commands", () => {
   });
 
   it("check shows a timeline with the learner's lines, and replay shows the state after each step", () => {
-    course.answer("mutex-rebuild", "wrong/no-owner-check.ts");
+    course.answer("cache-aside", "wrong/delete-before-write.ts");
     const line =
-      readFileSync(course.fileOf("mutex-rebuild"), "utf8")
+      readFileSync(course.fileOf("cache-aside"), "utf8")
         .split("\n")
-        .findIndex((text) => text.includes(".del(lock)")) + 1;
-    const { stdout } = course.run("check", "mutex-rebuild", "--seed", "5");
-    assert.match(
-      stdout,
-      new RegExp(
-        `expires\\)[^]*DEL lock:\\d+ → 1 +← mutex-rebuild\\.ts:${line}\\n[^]*B and C are both loading`,
-      ),
-    );
+        .findIndex((text) => text.includes(".del(")) + 1;
+    const { stdout } = course.run("check", "cache-aside", "--seed", "5");
+    const [, reason] = new RegExp(
+      `DEL product:\\d+ → \\d +← cache-aside\\.ts:${line}\\n[^]*?(The read on .*)\\n +This breaks rule 5 of the README`,
+    ).exec(stdout)!;
 
     const command = /npx cachelab (replay .*)/.exec(stdout)![1].split(" ");
+    assert.equal(command[2], "read-in-update@5");
     const replayed = course.run(...command).stdout;
-    assert.match(replayed, /DEL lock:\d+ → 1[^]*Redis +\(empty\)/);
-    assert.ok(replayed.includes(/B and C are both loading product \d+/.exec(stdout)![0]));
-    course.answer("mutex-rebuild");
+    assert.match(replayed, /Redis +\(empty\)[^]*SET product:\d+[^]*Redis +product:\d+/);
+    assert.ok(replayed.includes(reason));
+    assert.equal(course.run("replay", "cache-aside", "5s5").stdout, replayed, "an id that 0.1.0 printed");
+    course.answer("cache-aside");
     assert.match(course.run(...command).stdout, /passes now/);
   });
 

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { findLab, listLabs, type Lab } from "../course/labs";
 import { isUntouched } from "../course/progress";
-import { Grader, WORKERS_FOR_ONE_LEARNER } from "../grading/grader";
+import { Grader } from "../grading/grader";
 import { flagsForFile, reportLines } from "../grading/report";
 import { hasFullMarks, isFullyGraded, type LabResult } from "../rules/result";
 import { filesOnDisk } from "../sandbox/lab-files";
@@ -65,7 +65,7 @@ export async function check(name: string | undefined, flags: CheckFlags): Promis
   if (flags.file && name === undefined)
     throw new UserError("Say which lab the file is for: cachelab check LAB --file FILE");
   const lab = name === undefined ? undefined : findLab(name);
-  const grader = new Grader(lab && !flags.watch ? undefined : WORKERS_FOR_ONE_LEARNER);
+  const grader = new Grader();
   if (flags.watch) {
     const { watch } = await import("./watch");
     return watch(lab, flags, (changed) => checkOne(grader, changed, flags));

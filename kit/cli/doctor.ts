@@ -27,7 +27,7 @@ const redis: Probe = async () => {
 const grading: Probe = async () => {
   if (!findRedis()) throw new Error("It needs Redis.");
   const [lab] = listLabs();
-  const grader = new Grader();
+  const grader = new Grader(1);
   const { checks } = await grader.check(lab, filesOnDisk(lab.starter)).finally(() => grader.close());
   const broken = checks.find(({ coverage }) => !coverage);
   if (broken) throw new Error(`The starter of ${lab.slug} could not be run: ${broken.message}`);

@@ -30,7 +30,7 @@ export async function play(name: string): Promise<void> {
   if (!isInteractive())
     throw new UserError(`play needs a terminal. Without one, write the moves in ${relative(".", lab.file)}.`);
 
-  const grader = new Grader();
+  const grader = new Grader(1);
   const session = new Session(lab, puzzles, grader);
   function draw(): void {
     console.clear();

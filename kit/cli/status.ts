@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { listLabs, type Lab } from "../course/labs";
 import { isUntouched } from "../course/progress";
-import { Grader, WORKERS_FOR_ONE_LEARNER } from "../grading/grader";
+import { Grader } from "../grading/grader";
 import { DEFAULT_SEED } from "../grading/seed";
 import { hasFullMarks, isFullyGraded, type LabResult } from "../rules/result";
 import { checkLabs, summaryLine } from "./check-labs";
@@ -25,7 +25,7 @@ function lineToPaste(results: [Lab, LabResult][]): string {
 }
 
 export async function status(): Promise<void> {
-  const grader = new Grader(WORKERS_FOR_ONE_LEARNER);
+  const grader = new Grader();
   const results: [Lab, LabResult][] = [];
   try {
     for await (const entry of checkLabs(grader, listLabs(), DEFAULT_SEED)) {

@@ -17,7 +17,7 @@ import { WorkerLost } from "./worker-process";
 import { WorkerPool } from "./worker-pool";
 
 /** Each worker costs a start-up and a Redis, which one learner's labs repay only for a few. */
-export const WORKERS_FOR_ONE_LEARNER: number = Math.min(availableParallelism(), 4);
+const WORKERS_FOR_ONE_LEARNER: number = Math.min(availableParallelism(), 4);
 
 export interface CheckOptions {
   seed?: number;
@@ -41,9 +41,8 @@ export class Grader {
   private readonly specs = new Map<string, Promise<LoadedSpec>>();
   private readonly pool: WorkerPool;
 
-  /** With no number it starts one worker, and adds more when checks are slow. */
-  constructor(workers?: number) {
-    this.pool = new WorkerPool(workers ?? 1, workers ?? WORKERS_FOR_ONE_LEARNER);
+  constructor(workers: number = WORKERS_FOR_ONE_LEARNER) {
+    this.pool = new WorkerPool(workers);
   }
 
   async rulesOf(lab: Lab): Promise<RuleSummary[]> {

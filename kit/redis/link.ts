@@ -24,6 +24,7 @@ function replyErrorAsValue(error: Error): Error {
 /** One real connection to the simulator's Redis. */
 export class Link {
   readonly client: Redis;
+  private readonly waiting: (() => void)[] = [];
 
   constructor(address: RedisAddress) {
     this.client = new Redis({
@@ -39,8 +40,14 @@ export class Link {
   }
 
   send({ name, args }: RedisCommand): Promise<Reply> {
+    if (this.waiting.length > 0) for (const send of this.waiting.splice(0)) send();
     this.gather();
     return (this.client.sendCommand(new RawCommand(name, args)) as Promise<Reply>).catch(replyErrorAsValue);
+  }
+
+  /** Goes out ahead of the next command, in the same write, which saves waking Redis for it. */
+  sendWithNext(command: RedisCommand): Promise<Reply> {
+    return new Promise((resolve) => this.waiting.push(() => resolve(this.send(command))));
   }
 
   /** For housekeeping whose reply nobody needs. A lost connection shows in the next `send`. */

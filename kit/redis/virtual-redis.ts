@@ -59,9 +59,9 @@ export class VirtualRedis {
     return expired.map(([key, at]) => ({ key: String(key), at })).sort((a, b) => a.at - b.at);
   }
 
-  /** Every key as it is now. Commands that are sent before the answer is in do not change it. */
-  async dumpKeys(): Promise<Map<string, StoredKey>> {
-    return keysIn(await this.main.send({ name: "evalsha_ro", args: [DUMP_KEYS_SHA, "0"] }));
+  /** Every key as it is now. With "sendWithNext" the answer waits for the next command, which does not change it. */
+  async dumpKeys(how: "send" | "sendWithNext" = "send"): Promise<Map<string, StoredKey>> {
+    return keysIn(await this.main[how]({ name: "evalsha_ro", args: [DUMP_KEYS_SHA, "0"] }));
   }
 
   /** A connection of one's own, which WATCH and SUBSCRIBE need. */

@@ -1,7 +1,7 @@
 import type { Sentence } from "../services/sentence";
 import { repeat, type Decision } from "../sim/chooser";
 import { combined, noCoverage, type Coverage } from "../sim/coverage";
-import { buildTimeline } from "../timeline/timeline";
+import { buildTimeline, type Timeline } from "../timeline/timeline";
 import { chargeFor, obstructedBy } from "./blame";
 import type { Hearing, LabRun } from "./hearing";
 import type { Pictures, Verdict } from "./result";
@@ -25,17 +25,8 @@ export type Finding =
   /** A verdict that has no run to show. */
   | { kind: "decided"; verdict: Verdict };
 
-async function picturesOfAPass(
-  hearing: Hearing,
-  rule: Rule,
-  history: History,
-  run: LabRun,
-): Promise<Pictures> {
-  if (!answersFor(rule, hearing.workload)) return {};
-  const { charts, figures } = hearing.rulingOf(rule, run);
-  if (!rule.options.showTimeline) return { charts, figures };
-  const { events } = await hearing.run(history, repeat(run.decisions), { detail: "sites" });
-  return { timeline: buildTimeline(events), charts, figures };
+async function timelineOf(hearing: Hearing, history: History, { decisions }: LabRun): Promise<Timeline> {
+  return buildTimeline((await hearing.run(history, repeat(decisions), { detail: "sites" })).events);
 }
 
 /** Plays a workload until each of these rules is broken, or with `untilFirst` any. Findings are by rule id. */
@@ -54,7 +45,9 @@ export async function examine(
   let moves = 0;
 
   function judge(rule: Rule, run: LabRun, sample: number): void {
-    const { error } = hearing.rulingOf(rule, run);
+    const { error, ...shown } = hearing.rulingOf(rule, run);
+    // A pass shows the first run of each workload that the rule answers for.
+    if (!pictures.has(rule) && answersFor(rule, workload)) pictures.set(rule, shown);
     if (!error) return;
     try {
       const breach = { sample, decisions: run.decisions, isShared: error === run.error };
@@ -75,8 +68,8 @@ export async function examine(
         if (run.error) chargeFor(run.error);
         for (const rule of open()) judge(rule, run, sample);
         if (run.error || open().length <= (untilFirst ? rules.length - 1 : 0)) break playing;
-        for (const rule of untilFirst || pictures.size > 0 ? [] : open())
-          pictures.set(rule, await picturesOfAPass(hearing, rule, history, run));
+        for (const [{ options }, shown] of untilFirst ? [] : pictures)
+          if (options.showTimeline) shown.timeline ??= await timelineOf(hearing, history, run);
       }
     }
   } catch (error) {

@@ -18,8 +18,8 @@ export interface Explanation {
 }
 
 const MOST_ROWS_IN_DETAIL = 400;
-// Shrinking stops when both are spent.
-const SHRINKING = { histories: 16, moves: 3000 };
+// Shrinking may try this many histories, and more while they are cheap, but a costly run is soon shown as it is.
+const SHRINKING = { histories: 16, cheapMoves: 3000, mostMoves: 15_000 };
 
 const wordingOf = (reason: Sentence[]): string => reason[0].text;
 
@@ -41,7 +41,8 @@ export async function explain(
   }
 
   async function stillFails(candidate: History): Promise<boolean | undefined> {
-    if (spent.histories++ >= SHRINKING.histories && spent.moves >= SHRINKING.moves) return undefined;
+    const allowed = spent.histories++ < SHRINKING.histories ? SHRINKING.mostMoves : SHRINKING.cheapMoves;
+    if (spent.moves >= allowed) return undefined;
     for await (const run of hearing.runsOf(candidate)) {
       spent.moves += run.moves;
       if (run.error instanceof Breakdown && run.error.worthShowing !== undefined) return undefined;
@@ -55,7 +56,8 @@ export async function explain(
   const stopAfterMoves = failing.error instanceof Breakdown ? failing.error.worthShowing : undefined;
   if (stopAfterMoves === undefined) {
     history = await sample.shrink(stillFails);
-    failing = await shrink(failing, (strategy) => hearing.run(history, strategy), failsAlike);
+    if (failing.moves < SHRINKING.cheapMoves)
+      failing = await shrink(failing, (strategy) => hearing.run(history, strategy), failsAlike);
   }
 
   const ruling = hearing.rulingOf(rule, failing);

@@ -30,7 +30,7 @@ export class KeyLog {
       const state: KeyState = { at: run.scheduler.now, moment: run.tick(), keys: new Map() };
       this.states.push(state);
       // The run does not wait for the answer, so watching adds no round trip.
-      const dump = run.redis.redis.dumpKeys().then((keys) => {
+      const dump = run.redis.redis.dumpKeys("sendWithNext").then((keys) => {
         for (const stored of keys.values()) stored.expiresAt -= EPOCH_MS;
         state.keys = keys;
       });
@@ -42,7 +42,10 @@ export class KeyLog {
   complete(): Promise<void> {
     this.run.redis.onWrite = undefined;
     return new Promise((resolve) =>
-      this.run.scheduler.addUrgent(() => Promise.all(this.dumps).then(() => resolve)),
+      this.run.scheduler.addUrgent(async () => {
+        await Promise.all([...this.dumps, this.run.redis.run({ name: "ping", args: [] }, false)]);
+        return resolve;
+      }),
     );
   }
 

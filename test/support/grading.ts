@@ -1,10 +1,10 @@
 import { findLab } from "../../kit/course/labs";
-import { Grader, WORKERS_FOR_ONE_LEARNER } from "../../kit/grading/grader";
+import { Grader } from "../../kit/grading/grader";
 
 let shared: Grader | undefined;
 
 /** One for all tests. Its workers end with the process. */
-export const grader = () => (shared ??= new Grader(WORKERS_FOR_ONE_LEARNER));
+export const grader = () => (shared ??= new Grader());
 
 /** Files held in memory. The first is the entry. */
 export function inMemory(files: Record<string, string | Uint8Array>) {

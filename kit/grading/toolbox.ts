@@ -12,6 +12,7 @@ export type { Handle } from "../sim/handle";
 export type { Call, CallRecord, InstanceEnv } from "../sim/instance";
 export type { World } from "../sim/world";
 export { describeValue } from "../timeline/describe";
+export * from "../rules/assertions";
 export * from "../rules/expectations";
 export type { LabInstance, LabWorld } from "../rules/lab-world";
 export { slotOf, slotsOf } from "../rules/slots";

@@ -19,6 +19,7 @@ const { values, positionals } = parseArgs({
     draw: { type: "string", default: "1" },
     workers: { type: "string", default: String(availableParallelism()) },
     pin: { type: "boolean", default: false },
+    known: { type: "boolean", default: false },
     list: { type: "boolean", default: false },
   },
   allowPositionals: true,
@@ -31,8 +32,10 @@ async function measureLab(grader: Grader, lab: Lab): Promise<Map<Mutant, Outcome
     rounds: Number(values.depth),
     pin: values.pin,
   });
-  const { edited, carried } = mutantsOf(lab, Number(values.draw));
-  const mutants = [edited, carried].flatMap((kind) => kind.slice(0, Number(values.mutants)));
+  const { known, edited, carried } = mutantsOf(lab, Number(values.draw));
+  const mutants = values.known
+    ? known
+    : [edited, carried].flatMap((kind) => kind.slice(0, Number(values.mutants)));
   const outcomes = new Map(
     await pMap(mutants, async (mutant) => [mutant, await measure.ordinary(mutant)] as const, {
       concurrency: workers,

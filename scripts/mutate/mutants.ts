@@ -28,13 +28,15 @@ function carriedTo(lab: Lab, name: string, solution: string): Mutant[] {
 }
 
 /** In an order drawn from `draw`, so that the first so many are a fair sample. */
-export function mutantsOf(lab: Lab, draw: number): { edited: Mutant[]; carried: Mutant[] } {
+export function mutantsOf(lab: Lab, draw: number): Record<"known" | "edited" | "carried", Mutant[]> {
   const solutions = knownAnswers(lab)
     .filter(isValid)
     .map(({ name, file }) => ({ name, source: read(file) }));
   const distinct = (mutants: Mutant[]): Mutant[] =>
     seeded(lab.slug, draw).shuffle([...new Map(mutants.map((mutant) => [mutant.source, mutant])).values()]);
+  const wrong = knownAnswers(lab).filter(({ kind }) => kind === "wrong");
   return {
+    known: wrong.map(({ name, file }) => ({ name, source: read(file) })),
     edited: distinct(
       solutions.flatMap(({ name, source }) => editsOf(source).map((edit) => mutantOf(name, source, edit))),
     ),

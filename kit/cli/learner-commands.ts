@@ -14,7 +14,7 @@ export function addLearnerCommands(program: Command): void {
     .description("grade one lab, or all of them")
     .argument("[lab]", "a slug or a number")
     .option("--file <file>", "grade this file in place of the lab's own")
-    .option("--seed <n>", "draw ids, values and random schedules from this seed", parseSeed, DEFAULT_SEED)
+    .option("--seed <n>", "draw ids and values from this seed", parseSeed, DEFAULT_SEED)
     .option("--json", "print the result as JSON")
     .option("--watch", "check again whenever a lab file is saved")
     .action(async (lab, options) => (await import("./check")).check(lab, options));

@@ -16,12 +16,17 @@ export function labFacts({ readme, folder }: Lab): { title: string; minutes?: nu
 }
 
 /** What each of a lab's wrong solutions says about itself. A handout has none. */
-export function mistakesOf({ folder }: Lab): { file: string; mistake: string; fails: string }[] {
+export function mistakesOf({ folder }: Lab): Record<"file" | "mistake" | "fails" | "reason", string>[] {
   const wrong = sourcePath(join("solutions", basename(folder), "wrong"));
   const names = existsSync(wrong) ? readdirSync(wrong).filter((name) => name.endsWith(".ts")) : [];
   return names.sort().map((name) => {
     const code = readText(join(wrong, name));
     const line = (label: string): string => new RegExp(`^// ${label}: (.+)$`, "m").exec(code)?.[1] ?? name;
-    return { file: name, mistake: line("Mistake"), fails: line("Fails") };
+    return {
+      file: name,
+      mistake: line("Mistake"),
+      fails: line("Fails"),
+      reason: line("Reason").replace(/\{\w+\}/g, "…"),
+    };
   });
 }

@@ -21,10 +21,10 @@ function mistakesByLab(): string {
   const sections = listLabs().map((lab) => {
     const { title, minutes = "?", source } = labFacts(lab);
     const rows = mistakesOf(lab).map(
-      ({ file, mistake, fails }) =>
-        `<tr><td>${escapeHtml(fails)}</td><td>${escapeHtml(mistake)} <small>${escapeHtml(file)}</small></td></tr>`,
+      ({ file, mistake, fails, reason }) =>
+        `<tr><td><code>${escapeHtml(fails)}</code> ${escapeHtml(reason)}</td><td>${escapeHtml(mistake)} <small>${escapeHtml(file)}</small></td></tr>`,
     );
-    const table = `<table><tr><th>The check that fails</th><th>The learner's code</th></tr>${rows.sort().join("")}</table>`;
+    const table = `<table><tr><th>The check that fails, and what it says</th><th>The learner's code</th></tr>${rows.sort().join("")}</table>`;
     const body = rows.length > 0 ? table : "This copy of the course has no solutions to draw the list from.";
     return `### ${title}\n\n[The task](../${source}), about ${minutes} minutes.\n\n${body}`;
   });

@@ -1,38 +1,29 @@
-import { actionsOf, between, failing, fields, histories, HOUR_MS, idleUntil, inRounds } from "cachelab/spec";
-import { magnitude, oneOf, overlapping, PLAIN_NAMES, racing, Scene, someOf, sometimes } from "cachelab/spec";
-import { stalling, unanswered, weighted, type Choice, type Manner, type Phase } from "cachelab/spec";
-import { Bucket, type Take } from "./model";
+import { between, failing, fields, histories, HOUR_MS, idleUntil, magnitude, oneOf } from "cachelab/spec";
+import { overlapping, PLAIN_NAMES, racing, repeated, Scene, scriptFor, someOf } from "cachelab/spec";
+import {
+  sometimes,
+  stalling,
+  unanswered,
+  weighted,
+  type Choice,
+  type Manner,
+  type Phases,
+} from "cachelab/spec";
+import { Bucket, RECOVERY_MS, takesOf } from "./model";
 import type * as Answer from "./starter";
 
 type Limit = Answer.Limit;
-/** `times` calls, `gapMs` apart, each on the instance `step` places after the last. */
+/** `times` calls, `gapMs` apart, each `step` instances on from the last. Beyond `NAMES`, each has a name of its own. */
 type Request = Manner & { bucket?: number; times?: number; step?: number; gapMs?: number };
 
-// The README's second, and time for a command that was already failing.
-const RECOVERY_MS = 1025;
-const LINGER_MS = 60_000;
+// The README's minute, and a second for a TTL that is rounded up.
+const LINGER_MS = 61_050;
 export const NAMES = ["client-one", "client-two", ...PLAIN_NAMES];
 
 export class Buckets extends Scene<typeof Answer, Limit> {
-  /** Each key and its fields, after each `rest`. */
+  /** What Redis held after each `rest`: a key's name, and then the names of its fields. */
   readonly looks: { at: number; isOtherBusy: boolean; contents: string[][] }[] = [];
   private repair: (() => void) | undefined;
-
-  get takes(): Take[] {
-    return this.calls.map((call) => {
-      const near = this.troublesDuring({ startedAt: call.startedAt - RECOVERY_MS, endedAt: call.endedAt });
-      const failures = near.filter(({ causesErrors }) => causesErrors);
-      const isDown = failures.some(
-        ({ kind, startedAt, endedAt }) =>
-          kind === "outage" && startedAt < call.startedAt && call.endedAt < endedAt,
-      );
-      const source = isDown ? "local" : failures.length > 0 ? "either" : "shared";
-      const losses = this.troubles.filter(
-        ({ kind, startedAt }) => kind === "loss" && startedAt <= call.startedAt,
-      ).length;
-      return Object.assign(call, { name: call.args[0], limit: call.args[1], source, losses }) as Take;
-    });
-  }
 
   override wait(ms: number): Promise<void> {
     return idleUntil(this, this.world.now + ms);
@@ -40,11 +31,11 @@ export class Buckets extends Scene<typeof Answer, Limit> {
 
   async take({ bucket = 0, times = 1, step = 0, gapMs = 0, ...manner }: Request): Promise<void> {
     const { capacity, perSecond, instances } = this.setting;
-    const limit =
-      bucket === 1 ? { capacity: capacity + instances, perSecond: perSecond / 2, instances } : this.setting;
+    const other = { capacity: capacity + instances, perSecond: perSecond / 2, instances };
     for (let index = 0; index < times; index++) {
       const on = (manner.on + step * index) % instances;
-      await this.perform({ ...manner, on }, (a) => a.tryTake(NAMES[bucket] ?? `user ${bucket}`, limit));
+      const name = NAMES[bucket] ?? `user ${bucket + index}`;
+      await this.perform({ ...manner, on }, (a) => a.tryTake(name, bucket === 1 ? other : this.setting));
       if (gapMs > 0) await this.wait(gapMs);
     }
   }
@@ -57,14 +48,9 @@ export class Buckets extends Scene<typeof Answer, Limit> {
     }
   }
 
-  async crowd(names: number): Promise<void> {
-    for (let bucket = NAMES.length; bucket < names; bucket++)
-      await this.take({ on: 0, bucket, pace: { kind: "overlapping" } });
-  }
-
   /** Waits until the last call's bucket would hold this many tokens, if it had no ceiling. */
   async refill(tokens: number): Promise<void> {
-    const { takes } = this;
+    const takes = takesOf(this);
     if (takes.length === 0) return;
     const bucket = new Bucket(takes, takes.at(-1)!);
     await this.wait(Math.ceil((1000 * (tokens - bucket.lowest(this.world.now))) / bucket.perSecond));
@@ -74,12 +60,13 @@ export class Buckets extends Scene<typeof Answer, Limit> {
   async rest(isOtherBusy: boolean): Promise<void> {
     await this.settle();
     const { redis } = this.world;
-    const dueAt = Math.max(
-      0,
-      ...this.takes
-        .filter(({ name }) => !isOtherBusy || name === NAMES[0])
-        .map((take) => this.leavingTime(take)),
-    );
+    const takes = takesOf(this);
+    const fullTimes = takes.map((take) => {
+      const bucket = new Bucket(takes, take);
+      const missing = bucket.capacity - bucket.lowest(take.endedAt, take.ended);
+      return isOtherBusy && take.name !== NAMES[0] ? 0 : take.endedAt + (1000 * missing) / bucket.perSecond;
+    });
+    const dueAt = Math.max(0, ...fullTimes) + LINGER_MS;
     for (const partsLeft of [3, 2, 1]) {
       if (isOtherBusy) await this.take({ on: 0, bucket: 1 });
       await this.wait(Math.ceil((dueAt - this.world.now) / partsLeft));
@@ -87,10 +74,8 @@ export class Buckets extends Scene<typeof Answer, Limit> {
     const contents = [];
     for (const key of (await redis.keys("*")).sort()) {
       const type = await redis.type(key);
-      contents.push([
-        key,
-        ...(type === "hash" ? await redis.hkeys(key) : type === "zset" ? await redis.zrange(key, 0, -1) : []),
-      ]);
+      const parts = type === "hash" ? redis.hkeys(key) : type === "zset" ? redis.zrange(key, 0, -1) : [];
+      contents.push([key, ...(await parts)]);
     }
     this.looks.push({ at: this.world.now, isOtherBusy, contents });
   }
@@ -98,9 +83,9 @@ export class Buckets extends Scene<typeof Answer, Limit> {
   /** Redis is down until `up`. */
   async down(timeoutMs: number): Promise<void> {
     if (this.repair) return;
-    const outage = Object.assign(this.trouble({ kind: "outage", causesErrors: true }, 0), {
-      endedAt: Infinity,
-    });
+    await this.wait(1);
+    const outage = this.trouble({ kind: "outage", causesErrors: true }, 0);
+    outage.endedAt = Infinity;
     const lift = this.world.faults.redisDown({ timeoutMs });
     this.repair = () => {
       outage.endedAt = this.world.now;
@@ -117,13 +102,6 @@ export class Buckets extends Scene<typeof Answer, Limit> {
     this.repair = undefined;
     await this.wait(RECOVERY_MS + 5);
   }
-
-  /** A stalled call may have worked out its TTL before the stall. */
-  private leavingTime(take: Take): number {
-    const bucket = new Bucket(this.takes, { ...take, source: "shared" });
-    const missing = bucket.capacity - bucket.lowest(take.endedAt, take.ended);
-    return take.endedAt + take.ms + (1000 * missing) / bucket.perSecond + LINGER_MS + 1000;
-  }
 }
 
 /** `share` is each instance's part of the capacity. */
@@ -137,130 +115,110 @@ const limits = (share: Choice<number>, perSecond: Choice<number>, instances: Cho
 const near = (whole: Choice<number>): Choice<number> =>
   fields({ whole, by: oneOf(0.06, -0.06, 0.5, -0.3) }).map((x) => x.whole + x.by);
 
-const act = actionsOf<Buckets>();
+const { take, drain, refill, rest, down, up, wait, settle } = scriptFor<Buckets>();
 const [on, few, slowRate] = [between(0, 2), between(1, 2), oneOf(0.02)];
 const anyRate = oneOf(1, 0.4, 3.5, 0.0005, 0.03, 7, 45, 0.0001);
 const anyLimit = limits(between(1, 3), anyRate, oneOf(2, 3, 1));
-const single = { capacity: 1, perSecond: 0.02, instances: 1 };
-const [take, drain, drainA] = [act("take", { on }), act("drain", { on }), act("drain", { on: 0 })];
-const [settle, down] = [act("settle"), act("down", oneOf(0, 0, 20))];
-const everyName = NAMES.map((_, bucket) => act("drain", { on: 0, bucket }));
-const everyInstance = act("take", { on: 0, step: 1, times: 3 });
 
 /** The bucket is asked often or not at all while it refills, and drained just before or after a token is due. */
-function refilling({ perSecond }: Limit, where: Choice<number>): Phase<Buckets>[] {
+function refilling({ perSecond }: Limit, on: Choice<number> | number): Phases<Buckets> {
   const gapMs = oneOf(0.04, 0.004, 0.3).map((tokens) => Math.ceil((1000 * tokens) / perSecond));
-  const asking = act("take", { on: where, times: between(1, 8), gapMs });
-  return [someOf(0, 1, asking), act("refill", near(few)), act("drain", { on: where })];
+  return [take({ on, times: between(1, 8), gapMs }, 0, 1), refill(near(few)), drain({ on })];
 }
 
-export const fresh = histories("fresh", Buckets, {
-  count: 3,
-  setting: limits(between(1, 3), slowRate, oneOf(2, 3, 1)),
-  phases: () => inRounds(3, [act("take", { on: 0 }), act("drain", { on: 0, bucket: between(0, 1) })]),
+const everyName = NAMES.map((_, bucket) => drain({ on: 0, bucket }));
+const strangers = take({ on: 0, bucket: NAMES.length, times: 120 - NAMES.length, pace: overlapping });
+
+/** Every lookalike name, with Redis and without. The first must still be empty after a hundred others. */
+export const names = histories("names", Buckets, {
+  count: 1,
+  setting: { capacity: 1, perSecond: 0.0001, instances: 1 },
+  phases: [everyName, down(0), everyName, strangers, settle(), drain({ on: 0 })],
 });
 
-export const names = histories("names", Buckets, { count: 1, setting: single, phases: () => everyName });
-
+/** Steady overload, for the plot. Small errors add up here. */
 export const overload = histories("overload", Buckets, {
   count: 1,
   setting: { capacity: 6, perSecond: 4.5, instances: 2 },
-  phases: () => [act("take", { on: 0, step: 1, times: 100, gapMs: 49 })],
+  phases: [take({ on: 0, step: 1, times: 80, gapMs: 49 })],
 });
 
-export const refills = histories("refills", Buckets, {
-  count: 10,
-  setting: anyLimit,
-  phases: (limit) => [act("wait", between(0, 999)), drain, ...inRounds(3, refilling(limit, on))],
-});
-
+/** The largest bucket, whose tokens come a fraction of a millisecond off the beat. */
 export const large = histories("large", Buckets, {
   count: 1,
   setting: { capacity: 120, perSecond: 290, instances: 1 },
-  phases: () => [act("take", { on, times: 110, pace: overlapping }), drain, act("refill", 45.5), drain],
+  phases: [take({ on, times: 115, pace: overlapping }), settle(), refill(35.5), drain({ on })],
 });
 
+/** An emptied bucket refills again and again. A slow one is first asked so often that each refill is tiny. */
+export const refills = histories("refills", Buckets, {
+  count: 8,
+  setting: anyLimit,
+  phases: (limit) => {
+    const trickle = take({ on, times: 70, gapMs: Math.floor(0.45 / limit.perSecond) });
+    const first = limit.perSecond < 0.001 ? [trickle, refill(0.975), drain({ on }), refill(1.025)] : [];
+    return [wait(between(0, 999)), drain({ on }), first, drain({ on }), repeated(3, refilling(limit, on))];
+  },
+});
+
+/** A bucket overflows. What spilled must not show in the next drain, nor speed up the token after it. */
 export const rests = histories("rests", Buckets, {
-  count: 6,
+  count: 5,
   setting: anyLimit,
   phases: ({ capacity }) => {
-    const rest = act("refill", near(magnitude(1, 100).map((more) => capacity + more)));
-    return inRounds(2, [take, rest, drain, act("refill", near(oneOf(1))), drain]);
+    const overflow = refill(near(magnitude(1, 100).map((more) => capacity + more)));
+    return repeated(2, take({ on }), overflow, drain({ on }), refill(near(oneOf(1))), drain({ on }));
   },
 });
 
+/** Three calls in any order, or a dozen in step, on one instance or several. */
 export const races = histories("races", Buckets, {
-  count: 5,
-  schedules: 8,
-  setting: limits(few, slowRate, oneOf(2)),
-  phases: () => [someOf(0, 1, take), someOf(3, 3, act("take", { on, pace: racing })), settle, drain],
-});
-
-export const bursts = histories("bursts", Buckets, {
-  count: 6,
-  setting: limits(oneOf(1), slowRate, oneOf(12, 3)),
-  phases: ({ capacity }) => {
-    const [times, pace] = [oneOf(capacity, capacity + 2), weighted([2, overlapping], [1, racing])];
-    const burst = act("take", { on, bucket: oneOf(0, 0, 1), step: oneOf(1, 1, 0), times, pace });
-    return [someOf(1, 2, burst), settle, drain];
+  count: 9,
+  schedules: 6,
+  setting: weighted([1, limits(few, slowRate, oneOf(2))], [1, limits(oneOf(1), slowRate, oneOf(12, 12, 3))]),
+  phases: ({ capacity, instances }) => {
+    const burst = { on, step: oneOf(1, 1, 0), times: oneOf(capacity, capacity + 2), pace: overlapping };
+    const calls = instances === 2 ? take({ on, pace: racing }, 3) : take(burst);
+    return [take({ on, bucket: between(0, 1) }, 0, 1), calls, settle(), drain({ on })];
   },
 });
 
+/** A call stalls at any step, and others come at the start of the stall or near its end. */
 export const stalls = histories("stalls", Buckets, {
   count: 12,
   schedules: 4,
-  setting: limits(few, oneOf(0.5, 0.02, 7, 0.07), oneOf(2)),
+  setting: limits(few, oneOf(0.5, 0.02, 0.02, 7, 0.07), oneOf(2)),
   phases: ({ capacity, perSecond }) => {
-    // Long enough for the bucket to overflow, or too short for one token.
+    // Too short for one token, or long enough to overflow, as the README says.
     const ms = perSecond < 0.05 ? 20_000 : Math.ceil((1000 * (capacity + 2)) / perSecond);
-    const stall = [act("take", { on: 0, pace: stalling(ms, 3) }), act("wait", oneOf(ms - 100, ms - 100, 0))];
-    const others = act("take", { on: 1, times: oneOf(1, capacity), pace: overlapping });
-    return [someOf(0, 1, take, drain), ...stall, others, settle, drain];
+    const stall = [take({ on: 0, pace: stalling(ms, 3) }), wait(oneOf(ms - 100, ms - 100, 0))];
+    const others = take({ on: 1, times: oneOf(1, capacity), pace: overlapping });
+    return [someOf(0, 1, take({ on }), drain({ on })), stall, others, settle(), drain({ on: 1 })];
   },
 });
 
+/** A bucket is drained just before it is full, and then left alone, empty or one token short. */
 export const idling = histories("idling", Buckets, {
-  count: 6,
+  count: 5,
   setting: limits(few, oneOf(0.7, 0.0005, 0.03, 0.0001, 45), oneOf(2)),
   phases: ({ capacity }) => {
-    const looks = [act("rest", oneOf(false, true)), take, act("rest", false)];
-    return [drain, act("refill", capacity - 0.06), drain, ...looks];
+    const looks = [rest(oneOf(false, true)), take({ on }), rest(false)];
+    return [drain({ on }), refill(capacity - 0.06), drain({ on }), looks];
   },
 });
 
+/** Two outages, short or of hours, and then one lost reply. */
 export const outages = histories("outages", Buckets, {
-  count: 8,
+  count: 7,
   setting: limits(between(1, 3), anyRate, oneOf(2, 3)),
   phases: (limit) => {
-    const burst = act("take", { on: 0, times: between(1, 4), pace: overlapping });
-    const first = [
-      someOf(0, 1, take),
-      down,
-      burst,
-      settle,
-      drainA,
-      ...inRounds(2, refilling(limit, oneOf(0))),
-    ];
-    const second = [act("up", false), act("take", { on: 0 }), down, drainA];
-    const rest = act("refill", near(magnitude(2, 100)));
-    return [...first, ...second, rest, drainA, act("drain", { on, bucket: between(0, 1) })];
-  },
-});
-
-export const localNames = histories("local names", Buckets, {
-  count: 1,
-  setting: single,
-  phases: () => [act("down", 0), ...everyName, act("crowd", 120), settle, drain],
-});
-
-export const recoveries = histories("recoveries", Buckets, {
-  count: 5,
-  setting: limits(few, oneOf(0.02, 0.4), oneOf(2, 3)),
-  phases: ({ capacity }) => {
-    const before = act("take", { on, command: sometimes(0.4, failing(0, 3)) });
-    const during = someOf(0, 1, act("take", { on, times: between(1, 10), gapMs: magnitude(100, HOUR_MS) }));
-    const after = [act("up", oneOf(false, true)), drain, everyInstance, act("refill", capacity + 0.5)];
-    const blip = [act("take", { on, bucket: 1, command: unanswered() }), act("wait", RECOVERY_MS + 5), drain];
-    return [...inRounds(3, [before, down, during, everyInstance, ...after]), ...blip];
+    const [drainFirst, everyInstance] = [drain({ on: 0 }), take({ on: 0, step: 1, times: 3 })];
+    const before = [take({ on, command: sometimes(0.4, failing(0, 3)) }), down(oneOf(0, 0, 20))];
+    const burst = [take({ on: 0, times: between(1, 4), pace: overlapping }), settle(), drainFirst];
+    const asking = take({ on: 0, times: between(1, 10), gapMs: magnitude(100, HOUR_MS) });
+    const later = [someOf(1, 1, refill(near(magnitude(2, 100))), asking), drainFirst, everyInstance];
+    const after = [up(oneOf(false, true)), drain({ on }), everyInstance, refill(limit.capacity + 0.5)];
+    const blip = [take({ on: 0, bucket: 1, command: unanswered() }), wait(RECOVERY_MS + 5), drainFirst];
+    return [repeated(2, before, burst, refilling(limit, 0), later, after), blip];
   },
 });

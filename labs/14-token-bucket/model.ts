@@ -1,6 +1,10 @@
 import { about, type CallRecord } from "cachelab/spec";
+import type { Buckets } from "./histories";
 import type { Limit } from "./starter";
 
+// The README's second, and time for a command that was already failing.
+export const RECOVERY_MS = 1025;
+export const ANSWER_MS = 50;
 const SLACK_MS = 10;
 const SLACK_TOKENS = 0.02;
 
@@ -9,9 +13,27 @@ export interface Take extends CallRecord {
   limit: Limit;
   /** Which bucket it has to use. Near a failure of Redis it may use either. */
   source: "shared" | "local" | "either";
-  /** How many times Redis had lost its data when it began. */
-  losses: number;
+  /** How often its bucket may have started afresh: a local one with each outage, the shared one with each loss of data. */
+  era: number;
 }
+
+/** Whether a stalled call ended with its command still on the way, as one does that has a timeout of its own. */
+const gaveUp = ({ world }: Buckets, { instance, ms, ended, endedAt }: CallRecord): boolean =>
+  ms > ANSWER_MS &&
+  world
+    .steps()
+    .some((step) => step.instance === instance && step.moment > ended && step.at <= endedAt + SLACK_MS);
+
+export const takesOf = (scene: Buckets): Take[] =>
+  scene.calls.map((call) => {
+    const past = scene.troubles.filter(({ startedAt }) => startedAt <= call.endedAt);
+    const outages = past.filter(({ kind }) => kind === "outage");
+    const isDown = outages.some((each) => each.startedAt < call.startedAt && call.endedAt < each.endedAt);
+    const isShaky = past.some((each) => each.causesErrors && call.startedAt <= each.endedAt + RECOVERY_MS);
+    const source = isDown ? "local" : isShaky || gaveUp(scene, call) ? "either" : "shared";
+    const era = (isDown ? outages : past.filter(({ kind }) => kind === "loss")).length;
+    return Object.assign(call, { name: call.args[0], limit: call.args[1], source, era }) as Take;
+  });
 
 /**
  * One bucket of the README. A call takes effect at some time between its start and its end, so the level is
@@ -36,12 +58,10 @@ export class Bucket {
       ({ name, instance }) => name === call.name && (!isLocal || instance === call.instance),
     );
     const granted = near.filter(({ source, value }) => source === call.source && value === true);
-    this.takers = granted.filter(({ losses }) => isLocal || losses === call.losses);
+    this.takers = granted.filter(({ era }) => era === call.era);
     // A call that met a failure may have spent a token and never heard so.
-    this.suspects = [
-      ...granted,
-      ...near.filter(({ source, value }) => source === "either" && (value || !isLocal)),
-    ];
+    const doubtful = near.filter(({ source, value }) => source === "either" && (value || !isLocal));
+    this.suspects = [...granted, ...doubtful];
   }
 
   /** The fewest tokens that it may hold at this time, after the calls begun before `moment`, if refills fall short by `slack`. */

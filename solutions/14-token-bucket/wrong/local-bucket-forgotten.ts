@@ -1,4 +1,4 @@
-// Mistake: starts every outage with a full local bucket, so a flapping Redis lifts the limit.
+// Mistake: drops a local bucket when it refuses, so the next call finds a full one.
 // Fails: local
 // Reason: From {from} ms to {to} ms, the tokens given for {name} came to {given}. The bucket (capacity {capacity}, {perSecond} a second) had at most {most} to give.
 import type { Env } from "cachelab";
@@ -29,14 +29,13 @@ function takeLocally(name: string, { capacity, perSecond, instances }: Limit): b
   const tokens = Math.min(share, saved.tokens + ((now - saved.at) * perSecond) / instances);
   const isTaken = tokens >= 1;
   localBuckets.set(name, { tokens: isTaken ? tokens - 1 : tokens, at: now });
+  if (!isTaken) localBuckets.delete(name);
   return isTaken;
 }
 
 export async function tryTake({ redis }: Env, name: string, limit: Limit): Promise<boolean> {
   try {
-    const taken = await redis.eval(TAKE, 1, `bucket:${name}`, limit.capacity, limit.perSecond);
-    localBuckets.delete(name);
-    return taken === 1;
+    return (await redis.eval(TAKE, 1, `bucket:${name}`, limit.capacity, limit.perSecond)) === 1;
   } catch {
     return takeLocally(name, limit);
   }

@@ -1,54 +1,45 @@
 import { isDeepStrictEqual } from "node:util";
 import { about, lab, on } from "cachelab/spec";
-import { cycle, large, lookalikes, neighbours, openings, recoveries, relapses } from "./histories";
-import { results, stragglers, timeouts, windows, type Services } from "./histories";
-import { Model, SLACK_MS, type Attempt } from "./model";
+import { cycle, extremes, neighbours, recoveries, stragglers, timeouts, windows } from "./histories";
+import type { Services } from "./histories";
+import { Model, ran, SLACK_MS, type Attempt } from "./model";
 
-const all = [results, windows, large, openings, recoveries, relapses, timeouts, stragglers];
+const all = [windows, extremes, recoveries, timeouts, stragglers];
 
-const callsOf = ({ breakers }: Services, hasRun: boolean): Attempt[] =>
-  [...breakers.values()].flat().filter(({ action }) => action.startedAt.length > 0 === hasRun);
+const callsOf = ({ breakers }: Services): Attempt[] => [...breakers.values()].flat();
 
 /** Calls are let in and refused as the model's are, as far as these rules of the README go. */
 const obeys =
   (...rules: number[]) =>
-  ({ breakers }: Services) => {
-    for (const { breach } of Array.from(breakers.values(), (calls) => new Model(calls)))
-      if (breach && rules.includes(breach.rule)) breach.report();
-  };
+  ({ breakers }: Services) =>
+    breakers.forEach((calls) => new Model(calls).check(rules));
 
 function resultsArePassedOn(services: Services): void {
-  for (const call of callsOf(services, true)) {
+  for (const call of callsOf(services).filter(ran)) {
+    const { state, value, error, ms: took } = call;
     const { ms, fails, result, startedAt } = call.action;
-    const { must } = about(call);
-    must(startedAt.length === 1, "The call at {at} ms ran its action {runs} times.", {
-      runs: startedAt.length,
-    });
+    const [{ must }, runs] = [about(call), startedAt.length];
+    must(runs === 1, "The call at {at} ms ran its action {runs} times.", { runs });
     if (ms >= call.options.timeoutMs - SLACK_MS) continue;
-    const { state, value, error } = call;
-    const isOwnError =
-      !(result instanceof Error) || (error?.name === result.name && error.message === result.message);
-    const isOwnValue =
-      result instanceof Error ? String(value) === String(result) : isDeepStrictEqual(value, result);
+    const isOwn =
+      result instanceof Error
+        ? String(result) === (error ? `${error.name}: ${error.message}` : String(value))
+        : fails || isDeepStrictEqual(value, result);
     if (state === "rejected")
-      must(
-        fails && isOwnError,
-        "The call at {at} ms rejected with {error}, which its action had not thrown.",
-        { error },
-      );
+      must(fails && isOwn, "The call at {at} ms rejected with {error}, which its action had not thrown.", {
+        error,
+      });
     else
-      must(!fails && isOwnValue, "The call at {at} ms gave {value}, which its action had not returned.", {
+      must(!fails && isOwn, "The call at {at} ms gave {value}, which its action had not returned.", {
         value,
       });
-    must(Math.abs(call.ms - ms) <= SLACK_MS, "The call at {at} ms took {took} ms, and its action {ms} ms.", {
-      took: call.ms,
-      ms,
-    });
+    const isOnTime = Math.abs(took - ms) <= SLACK_MS;
+    must(isOnTime, "The call at {at} ms took {took} ms, and its action {ms} ms.", { took, ms });
   }
 }
 
 function refusalsAreImmediate(services: Services): void {
-  for (const call of callsOf(services, false))
+  for (const call of callsOf(services).filter((each) => !ran(each)))
     about(call).must(
       call.state === "rejected" && call.ms <= SLACK_MS,
       "The call at {at} ms neither ran its action nor rejected at once.",
@@ -56,7 +47,7 @@ function refusalsAreImmediate(services: Services): void {
 }
 
 function slowActionsTimeOut(services: Services): void {
-  for (const call of callsOf(services, true)) {
+  for (const call of callsOf(services).filter(ran)) {
     const { timeoutMs } = call.options;
     about(call).must(
       call.action.ms <= timeoutMs + SLACK_MS ||
@@ -72,47 +63,47 @@ export default lab(__dirname, (rule) => {
   rule(
     "a closed breaker runs each action and passes on its result",
     { id: "closed", readme: 1, points: 1 },
-    on([...all, neighbours], obeys(1), resultsArePassedOn),
+    on([extremes, ...all, neighbours], obeys(1), resultsArePassedOn),
   );
   rule(
     "it opens when enough of the latest calls have failed, and no sooner",
     { id: "window", readme: 2, points: 2 },
     on([windows, ...all], obeys(2)),
-    on([large, cycle], obeys(1, 2)),
+    on([cycle], obeys(1, 2)),
   );
   rule(
     "an open breaker refuses every call for openMs",
     { id: "open", readme: 3, points: 1 },
-    on([openings, ...all], obeys(3), refusalsAreImmediate),
-    on([openings], obeys(1)),
+    on([recoveries, ...all], obeys(3), refusalsAreImmediate),
+    on([cycle], obeys(1, 2, 3)),
   );
   rule(
     "a half-open breaker lets one probe through",
     { id: "one-probe", readme: 4, points: 2, showTimeline: true },
     on([cycle], obeys(1, 2, 3, 4)),
-    on([openings, ...all], obeys(4)),
+    on([recoveries, ...all], obeys(4)),
   );
   rule(
     "the probe closes the breaker, or opens it again",
     { id: "after-probe", readme: 5, points: 2 },
     on([recoveries, ...all], obeys(5)),
-    on([relapses, cycle], obeys(1, 2, 3, 5)),
+    on([cycle], obeys(1, 2, 3, 5)),
   );
   rule(
     "an action that outlasts timeoutMs is one failure",
     { id: "timeout", readme: 6, points: 2 },
-    on([timeouts, ...all], slowActionsTimeOut, obeys(1, 6)),
+    on([timeouts, ...all], slowActionsTimeOut, obeys(6)),
+    on([cycle], obeys(1, 2)),
   );
   rule(
     "a call from before the opening changes nothing",
     { id: "late-result", readme: 7, points: 3 },
     on([stragglers, ...all], obeys(7)),
-    on([stragglers, cycle], obeys(1, 2)),
+    on([cycle], obeys(1, 2)),
   );
   rule(
     "each name has its own breaker, with or without Redis",
     { id: "names", readme: 8, points: 1 },
     on([neighbours], obeys(1, 2, 3, 4, 5, 6, 7), refusalsAreImmediate),
-    on([lookalikes], obeys(1, 2, 3)),
   );
 });

@@ -1,5 +1,5 @@
-import { actionsOf, around, between, fields, histories, HOUR_MS, idleUntil, inRounds } from "cachelab/spec";
-import { magnitude, oneOf, PLAIN_NAMES, Scene, someOf, sometimes, weighted } from "cachelab/spec";
+import { around, between, fields, histories, HOUR_MS, idleUntil, magnitude, oneOf } from "cachelab/spec";
+import { PLAIN_NAMES, repeated, Scene, scriptFor, someOf, sometimes, weighted } from "cachelab/spec";
 import type { Choice } from "cachelab/spec";
 import { Model, SLACK_MS, type Attempt } from "./model";
 import type * as Answer from "./starter";
@@ -53,13 +53,9 @@ export class Services extends Scene<typeof Answer, Setting> {
   }
 
   private send({ to = 0, fails, ms, odd }: Request, kind: "alone" | "overlapping"): Promise<void> {
-    const options = { ...this.setting };
-    if (to === 1)
-      Object.assign(options, {
-        openMs: 2 * options.openMs,
-        windowSize: options.windowSize + 1,
-        minimumCalls: options.minimumCalls + 1,
-      });
+    const { openMs, windowSize, minimumCalls } = this.setting;
+    const own = { openMs: 2 * openMs, windowSize: windowSize + 1, minimumCalls: minimumCalls + 1 };
+    const options = { ...this.setting, ...(to === 1 && own) };
     const usual = fails ? new RangeError(`failure ${this.calls.length}`) : `value ${this.calls.length}`;
     const result = odd === undefined ? usual : (fails ? ODD_ERRORS : ODD_VALUES)[odd];
     const action: Attempt["action"] = { ms, fails, result, startedAt: [] };
@@ -83,123 +79,96 @@ const settings = (windowSize: Choice<number>, openMs: Choice<number>): Choice<Se
   fields({ windowSize, minimumCalls: oneOf(0.5, 1, 0, 0.3, 0.8), failureRatio, openMs, timeoutMs: 5000 }).map(
     (x) => ({ ...x, minimumCalls: Math.ceil(x.minimumCalls * x.windowSize) }),
   );
-const plain = {
-  windowSize: 4,
-  minimumCalls: between(2, 3),
-  failureRatio: 0.55,
-  openMs: 300,
-  timeoutMs: 5000,
-};
+const small = { windowSize: 4, minimumCalls: between(2, 3), failureRatio: 0.55 };
+const plain = { ...small, openMs: 300, timeoutMs: 5000 };
 
 const MARGIN_MS = SLACK_MS + 2;
-const act = actionsOf<Services>();
+const { call, start, trip, probe, crowd, cutRedis, wait, settle } = scriptFor<Services>();
 const [fails, seldom] = [oneOf(false, true), oneOf(false, false, true)];
 const [ms, odd] = [oneOf(1, 0), sometimes(0.4, between(0, 5))];
 const lateMs = weighted([5, MARGIN_MS], [1, magnitude(MARGIN_MS, 3 * HOUR_MS)]);
-const [trip, settle, call] = [act("trip", {}), act("settle"), act("call", { fails, ms })];
-const tooEarly = act("probe", { fails, ms, lateMs: -MARGIN_MS });
+const [anyCall, tooEarly] = [call({ fails, ms }), probe({ fails, ms, lateMs: -MARGIN_MS })];
 
 /** The plainest way round the three states. */
 export const cycle = histories("cycle", Services, {
   count: 1,
-  setting: { ...plain, minimumCalls: 2 },
-  phases: () => [trip, act("probe", { fails: false, ms: 100, lateMs: 50 }), call, settle, call],
+  setting: { ...plain, windowSize: 1, minimumCalls: 1 },
+  phases: [trip({}), probe({ fails: false, ms: 100, lateMs: 50 }), anyCall, settle(), anyCall],
 });
 
-/** Every odd value counts as a success, and every odd error as a failure. */
-export const results = histories("results", Services, {
-  count: 2,
-  setting: { ...plain, windowSize: 1, minimumCalls: 1, timeoutMs: 60_000 },
-  phases: () => [
-    ...ODD_VALUES.map((_, each) => act("call", { fails: false, ms: magnitude(0, 6000), odd: each })),
-    act("call", { fails: false, ms: 59_000 }),
-    ...ODD_ERRORS.flatMap((_, each) => [act("probe", { fails: true, ms, odd: each, lateMs }), settle, call]),
-  ],
-});
-
+/** Successes and failures, alone or overlapping and up to hours apart, slide through a small window. */
 export const windows = histories("windows", Services, {
-  count: 20,
+  count: 18,
   setting: settings(between(1, 8), oneOf(HOUR_MS)),
   phases: ({ windowSize }) => {
-    const calls = someOf(1, 2, act("call", { fails: seldom, ms, odd }));
-    const others = someOf(0, 1, act("start", { fails, ms: 20 }), act("wait", magnitude(30, 3 * HOUR_MS)));
-    return [...inRounds(Math.ceil(windowSize / 2), [calls, calls, others]), settle, trip];
+    const others = someOf(0, 1, start({ fails, ms: 20 }), wait(oneOf(30, 2000, 100_000, 3 * HOUR_MS)));
+    const round = [call({ fails: seldom, ms, odd }, 2, 4), others];
+    return [repeated(Math.ceil(windowSize / 2), round), settle(), trip({})];
   },
 });
 
-/** A large window, filled by calls that all run at once. */
-export const large = histories("large", Services, {
+/** A large window filled at once, every odd value and error, the longest times, and a dozen failed probes. */
+export const extremes = histories("extremes", Services, {
   count: 1,
-  setting: { ...plain, windowSize: 120, minimumCalls: 110, failureRatio: 0.125 },
-  phases: () => [act("start", { fails: false, ms: 50, times: 125 }), settle, trip],
-});
-
-export const openings = histories("openings", Services, {
-  count: 12,
-  setting: settings(between(1, 3), magnitude(0, HOUR_MS)),
-  phases: ({ openMs }) => [
-    act("trip", { ms: oneOf(1, 300) }),
-    someOf(1, 2, act("call", { fails, ms, times: magnitude(1, 12) }), act("wait", Math.floor(openMs / 3))),
-    tooEarly,
-    act("probe", { fails, ms: magnitude(30, 4900), lateMs }),
-    ...inRounds(2, [call, act("wait", magnitude(1, 2000))]),
-    call,
+  setting: { windowSize: 120, minimumCalls: 110, failureRatio: 0.125, openMs: HOUR_MS, timeoutMs: 60_000 },
+  phases: [
+    [start({ fails: false, ms: 50, times: 125 }), call({ fails: false, ms: 59_000 })],
+    ODD_VALUES.map((_, odd) => call({ fails: false, ms: magnitude(0, 6000), odd })),
+    ODD_ERRORS.map((_, odd) => call({ fails: true, ms, odd })),
+    [wait(12 * HOUR_MS), trip({})],
+    repeated(
+      2,
+      ODD_ERRORS.map((_, odd) => [tooEarly, probe({ fails: true, ms: 40, lateMs, odd }), settle()]),
+    ),
   ],
 });
 
+/** Three times over: the breaker opens, is asked while open and during a probe, and closes or opens again. */
 export const recoveries = histories("recoveries", Services, {
-  count: 10,
-  setting: settings(between(2, 5), magnitude(50, HOUR_MS)),
-  phases: () => {
-    const probe = act("probe", { fails: seldom, ms: oneOf(30, 200), lateMs, odd });
-    return [...inRounds(3, [trip, tooEarly, probe, call, settle, someOf(0, 4, call)]), trip];
+  count: 13,
+  setting: settings(between(1, 5), magnitude(0, HOUR_MS)),
+  phases: ({ openMs }) => {
+    const asking = someOf(0, 2, call({ fails, ms, times: magnitude(1, 12) }), wait(Math.floor(openMs / 3)));
+    const opening = [trip({ ms: oneOf(1, 1, 300) }), asking, tooEarly];
+    const probing = [probe({ fails: seldom, ms: magnitude(30, 4900), lateMs, odd }), anyCall];
+    const afterwards = [wait(magnitude(1, 2000)), anyCall, settle(), call({ fails, ms }, 0, 3)];
+    return [repeated(3, opening, probing, afterwards), trip({})];
   },
 });
 
-/** One long outage: every probe fails. */
-export const relapses = histories("relapses", Services, {
-  count: 1,
-  setting: plain,
-  phases: () => [trip, ...inRounds(12, [tooEarly, act("probe", { fails: true, ms: 40, lateMs }), settle])],
-});
-
+/** Calls and probes that end just before timeoutMs, just after it or long after. */
 export const timeouts = histories("timeouts", Services, {
-  count: 10,
-  setting: { ...plain, openMs: oneOf(300, 50, 20_000), timeoutMs: magnitude(30, 60_000) },
+  count: 9,
+  setting: { ...small, openMs: oneOf(300, 50, 20_000), timeoutMs: magnitude(30, 60_000) },
   phases: ({ timeoutMs }) => {
     const nearLimit = weighted([1, around(MARGIN_MS, timeoutMs)], [1, oneOf(timeoutMs + 100, 2 * timeoutMs)]);
-    const [slow, pause] = [{ fails, ms: nearLimit }, act("wait", oneOf(20, 150))];
-    const calls = someOf(2, 4, act("call", slow), pause, act("start", slow));
-    const next = [pause, tooEarly, act("probe", { fails: seldom, ms: 15, lateMs }), pause];
-    return [...inRounds(2, [calls, settle, trip, act("probe", { ...slow, lateMs }), settle, ...next]), trip];
+    const [slow, pause] = [{ fails, ms: nearLimit }, wait(oneOf(20, 150))];
+    const calls = [someOf(2, 4, call(slow), pause, start(slow)), settle()];
+    const next = [pause, tooEarly, probe({ fails: seldom, ms: 15, lateMs }), pause];
+    return [repeated(2, calls, trip({}), probe({ ...slow, lateMs }), settle(), next), trip({})];
   },
 });
 
 /** Slow calls, which end or time out while the breaker is open, half-open, closed again or a whole cycle on. */
 export const stragglers = histories("stragglers", Services, {
-  count: 10,
+  count: 9,
   setting: { ...plain, timeoutMs: oneOf(5000, 5000, 450, 750) },
   phases: () => {
-    const slow = [150, 450, 750, 1300, 1600].map((each) => someOf(0, 2, act("start", { fails, ms: each })));
-    const probe = act("probe", { fails: weighted([5, false], [1, true]), ms: 290, lateMs: MARGIN_MS });
-    return [...inRounds(2, [...slow, trip, probe, act("wait", 250), call, act("wait", 300)]), trip];
+    const slow = [150, 450, 750, 1300, 1600].map((ms) => start({ fails, ms }, 0, 2));
+    const slowProbe = probe({ fails: weighted([5, false], [1, true]), ms: 290, lateMs: MARGIN_MS });
+    return [repeated(2, slow, trip({}), slowProbe, wait(250), anyCall, wait(300)), trip({})];
   },
 });
 
+/** Breakers go round side by side. Then each lookalike's opens, and the first stays open however many follow. */
 export const neighbours = histories("neighbours", Services, {
-  count: 6,
-  setting: plain,
+  count: 3,
+  setting: { ...plain, windowSize: 2, minimumCalls: 2 },
   phases: () => {
     const to = oneOf(0, 1, 0, 1, 2);
     const request = { to, fails, ms: oneOf(30, 400) };
-    const round = [act("start", request), act("trip", { to }), act("probe", { ...request, lateMs })];
-    return [someOf(0, 1, act("cutRedis")), ...inRounds(5, [...round, act("wait", oneOf(0, 50, 500))])];
+    const round = [start(request), trip({ to }), probe({ ...request, lateMs }), wait(oneOf(0, 50, 500))];
+    const everyName = [NAMES.map((_, to) => trip({ to })), crowd(oneOf(120, 0)), trip({})];
+    return [repeated(4, round), cutRedis(), repeated(4, round), settle(), everyName];
   },
-});
-
-/** Each name's breaker opens in turn, and the first stays open however many follow. */
-export const lookalikes = histories("lookalikes", Services, {
-  count: 1,
-  setting: { ...plain, minimumCalls: 2, openMs: HOUR_MS },
-  phases: () => [...NAMES.map((_, to) => act("trip", { to })), act("crowd", 120), trip],
 });

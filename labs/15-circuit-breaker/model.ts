@@ -8,12 +8,14 @@ export interface Attempt extends CallRecord {
   action: { ms: number; fails: boolean; result: unknown; startedAt: number[] };
 }
 
+export const ran = ({ action }: Attempt): boolean => action.startedAt.length > 0;
+
 /** The README's breaker, fed with one breaker's calls up to the first that was wrongly let in or refused. */
 export class Model {
   state: "closed" | "open" | "half-open" = "closed";
   openedAt = 0;
-  /** The README's rule that this call broke, and a function that says how. */
-  breach: { rule: number; report(): void } | undefined;
+  /** The first call that was wrongly let in or refused. */
+  private misjudged: Attempt | undefined;
   private window = "";
   private hasProbed = false;
   private readonly counted = new Set<Attempt>();
@@ -21,18 +23,44 @@ export class Model {
   private suspect = 0;
 
   constructor(private readonly calls: Attempt[]) {
-    const starts = calls.map((call) => ({ moment: call.began, call }));
-    const ends = calls
-      .filter((call) => call.state !== "running")
-      .map((call) => ({ moment: call.ended, call }));
-    for (const { moment, call } of [...starts, ...ends].sort((a, b) => a.moment - b.moment)) {
+    const events = calls.flatMap((call) => [call.began, call.ended].map((moment) => ({ moment, call })));
+    for (const { moment, call } of events.sort((a, b) => a.moment - b.moment)) {
+      if (moment === Infinity) break;
       if (moment === call.ended) this.end(call);
       else if (!this.begin(call)) break;
     }
   }
 
+  /** Fails if a call was wrongly let in or refused, against one of these rules of the README. */
+  check(rules: number[]): void {
+    const { misjudged: call, state, openedAt, failures, window } = this;
+    if (!call || !rules.includes(this.suspect || this.ruleBrokenBy(call))) return;
+    const values = { ...call.options, name: call.args[0], openedAt, failures, outcomes: window.length };
+    const { must } = about(call);
+    must(
+      state !== "closed",
+      "The call for {name} at {at} ms did not run its action, but its breaker should be closed. Failures in its window: {failures} of {outcomes}, with minimumCalls {minimumCalls} and failureRatio {failureRatio}.",
+      values,
+    );
+    must(
+      state === "open",
+      "The call for {name} at {at} ms ran its action while the probe was still running.",
+      values,
+    );
+    must(
+      ran(call),
+      "The call for {name} at {at} ms did not run its action, but should be the probe: the breaker opened at {openedAt} ms, and openMs is {openMs}.",
+      values,
+    );
+    must(
+      false,
+      "The call for {name} at {at} ms ran its action, but the failure at {openedAt} ms should have opened the breaker for {openMs} ms.",
+      values,
+    );
+  }
+
   private begin(call: Attempt): boolean {
-    const hasRun = call.action.startedAt.length > 0;
+    const hasRun = ran(call);
     const dueInMs = this.openedAt + call.options.openMs - call.startedAt;
     const isProbe = this.state === "open" && (Math.abs(dueInMs) <= SLACK_MS ? hasRun : dueInMs < 0);
     if (hasRun === (isProbe || this.state === "closed")) {
@@ -43,12 +71,12 @@ export class Model {
     // The state may have changed with a call that was just about to end.
     const isClose = (other: Attempt): boolean =>
       other.began < call.began && overlap(other, call) && other.endedAt <= call.startedAt + SLACK_MS;
-    if (![...this.counted].some(isClose)) this.breach = this.breachBy(call, hasRun);
+    if (![...this.counted].some(isClose)) this.misjudged = call;
     return false;
   }
 
   private end(call: Attempt): void {
-    if (call.action.startedAt.length === 0) return;
+    if (!ran(call)) return;
     if (!this.counted.delete(call)) return void (this.suspect = 7);
     const { windowSize, minimumCalls, failureRatio, timeoutMs } = call.options;
     if (call.action.ms > timeoutMs) this.suspect ||= 6;
@@ -66,47 +94,11 @@ export class Model {
     return this.window.replaceAll(".", "").length;
   }
 
-  private breachBy(call: Attempt, hasRun: boolean): Model["breach"] {
-    const { state, openedAt, failures, window, hasProbed } = this;
-    const values = { ...call.options, name: call.args[0], openedAt, failures, outcomes: window.length };
-    const { must } = about(call);
-    const breach = (rule: number, report: () => void): Model["breach"] => ({
-      rule: this.suspect || rule,
-      report,
-    });
-    if (state === "closed")
-      return breach(hasProbed ? 5 : failures > 0 ? 2 : 1, () =>
-        must(
-          false,
-          "The call for {name} at {at} ms did not run its action, but its breaker should be closed. Failures in its window: {failures} of {outcomes}, with minimumCalls {minimumCalls} and failureRatio {failureRatio}.",
-          values,
-        ),
-      );
-    if (state === "half-open")
-      return breach(4, () =>
-        must(
-          false,
-          "The call for {name} at {at} ms ran its action while the probe was still running.",
-          values,
-        ),
-      );
-    if (!hasRun)
-      return breach(3, () =>
-        must(
-          false,
-          "The call for {name} at {at} ms did not run its action, but should be the probe: the breaker opened at {openedAt} ms, and openMs is {openMs}.",
-          values,
-        ),
-      );
-    const hasRefused = this.calls.some(
-      (other) => other.action.startedAt.length === 0 && other.began < call.began,
-    );
-    return breach(hasProbed ? 5 : hasRefused ? 3 : 2, () =>
-      must(
-        false,
-        "The call for {name} at {at} ms ran its action, but the failure at {openedAt} ms should have opened the breaker for {openMs} ms.",
-        values,
-      ),
-    );
+  private ruleBrokenBy(call: Attempt): number {
+    if (this.state === "half-open") return 4;
+    if (this.state === "open" && !ran(call)) return 3;
+    if (this.hasProbed) return 5;
+    if (this.state === "closed") return this.failures > 0 ? 2 : 1;
+    return this.calls.some((other) => !ran(other) && other.began < call.began) ? 3 : 2;
   }
 }

@@ -1,6 +1,6 @@
 // Mistake: lets one failing service shut off the others.
 // Fails: names
-// Reason: The call for {name} at {at} ms did not run its action, but should be the probe: the breaker opened at {openedAt} ms, and openMs is {openMs}.
+// Reason: The call for {name} at {at} ms did not run its action, but its breaker should be closed. Failures in its window: {failures} of {outcomes}, with minimumCalls {minimumCalls} and failureRatio {failureRatio}.
 import type { Env } from "cachelab";
 
 export interface BreakerOptions {

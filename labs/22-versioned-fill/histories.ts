@@ -1,53 +1,28 @@
-import { actionsOf, around, between, histories, HOUR_MS, idleUntil, IN_FLIGHT_MS } from "cachelab/spec";
-import { inRounds, magnitude, oneOf, overlapping, ProductScene, racing, slow } from "cachelab/spec";
-import { someOf, sometimes, stalling, weighted } from "cachelab/spec";
-import type { CallRecord, Choice, Manner, Phase, Product, Shape } from "cachelab/spec";
-import { Model, REFUSAL_MS, ROW_MS, SLACK_MS, type Breach, type Write } from "./model";
+import { around, between, histories, HOUR_MS, idleUntil, magnitude, oneOf, overlapping } from "cachelab/spec";
+import { ProductScene, racing, repeated, scriptFor, slow, someOf, sometimes, stalling } from "cachelab/spec";
+import { weighted, type Manner, type Phase, type Shape } from "cachelab/spec";
+import { LANDING_MS, REFUSAL_MS, ROW_MS, SLACK_MS } from "./model";
 import type * as Answer from "./starter";
 
+type Setting = { firstVersion: number; order?: readonly number[]; isLookUpSlow?: boolean };
 /** `step` counts versions from the history's first. */
 type Request = Manner & { product?: number; step: number };
 
-const LANDING_MS = 30;
-const ODD_FIELDS = [
-  {},
-  { name: 'a:b|c "商品" {1}', price: 9.95 },
-  {},
-  { name: "", price: 0 },
-  { name: "null" },
-];
+const CROWD = 12;
+const ODD_FIELDS = [{ name: 'a:b|c "商品" {1}', price: 9.95 }, { name: "", price: 0 }, { name: "null" }];
 
-export class Cache extends ProductScene<typeof Answer, { firstVersion: number; order?: readonly number[] }> {
-  private found: Breach[] | undefined;
+export class Cache extends ProductScene<typeof Answer, Setting> {
   private lastWriteAt = 0;
-
-  /** The first lookUp of each id that the README does not allow. */
-  get breaches(): Breach[] {
-    return (this.found ??= this.ids.flatMap((id) => {
-      const calls = this.calls.filter(({ args: [first] }) => ((first as Product).id ?? first) === id);
-      const lookUps = calls.filter(
-        ({ functionName, state }) => functionName === "lookUp" && state === "resolved",
-      );
-      const writes = calls
-        .filter(({ functionName }) => functionName !== "lookUp")
-        .map((call) => this.asWrite(call, id));
-      const model = new Model(this, writes, lookUps);
-      return lookUps.map((lookUp) => model.breachBy(lookUp)).find(Boolean) ?? [];
-    }));
-  }
 
   override wait(ms: number): Promise<void> {
     return idleUntil(this, this.world.now + ms);
   }
 
   fill({ product = 0, step, ...manner }: Request): Promise<void> {
-    const row = {
-      ...this.world.db.row(this.ids[product % 4])!,
-      ...ODD_FIELDS[step % 5],
-      id: this.ids[product],
-    };
+    const [id, version] = [this.ids[product], this.setting.firstVersion + step];
+    const row = { ...this.world.db.row(this.ids[product % 4])!, ...ODD_FIELDS[step % 5], id, version };
     this.lastWriteAt = this.world.now;
-    return this.perform(manner, (a) => a.fill({ ...row, version: this.setting.firstVersion + step }));
+    return this.perform(manner, (a) => a.fill(row));
   }
 
   invalidate({ product = 0, step, ...manner }: Request): Promise<void> {
@@ -72,124 +47,112 @@ export class Cache extends ProductScene<typeof Answer, { firstVersion: number; o
   }
 
   /** Ever higher versions at once, each from an instance of its own, so that the highest may lose every race but the last. */
-  async crowd({ calls, endsWith }: { calls: number; endsWith: "fill" | "invalidate" }): Promise<void> {
-    for (let step = 1; step <= calls; step++)
-      await this[step === calls ? endsWith : "fill"]({ on: step, step, pace: { kind: "overlapping" } });
-  }
-
-  private asWrite(call: CallRecord, id: number): Write {
-    const row = call.functionName === "fill" ? (call.args[0] as Product) : undefined;
-    const landedAt = this.reachOf({ ...call, endedAt: call.endedAt + LANDING_MS - IN_FLIGHT_MS }).endedAt;
-    return { ...call, id, row, version: row?.version ?? (call.args[1] as number), landedAt };
+  async crowd(last: "fill" | "invalidate"): Promise<void> {
+    for (let step = 1; step <= CROWD; step++)
+      await this[step === CROWD ? last : "fill"]({ on: step, step, pace: { kind: "overlapping" } });
   }
 }
 
 // As text "10" sorts before "9", and the last two cross 31 and 32 bits.
 const setting = { firstVersion: oneOf(8, 1, 9, 98, 999_998, 2 ** 31 - 2, 2 ** 32 - 2) };
 const MARGIN_MS = SLACK_MS + 200;
-const act = actionsOf<Cache>();
+const { fill, invalidate, lookUp, look, reach, crowd, wait } = scriptFor<Cache>();
 const on = between(0, 1);
-const look = act("look", { on });
-const fill = (step: Choice<number> | number): Phase<Cache> => act("fill", { on, step });
-const write = (request: Shape<Request>): Phase<Cache> =>
-  someOf(1, 1, act("fill", request), act("invalidate", request));
-const reach = (...times: number[]): Phase<Cache> => act("reach", oneOf(...times));
+const anyLook = look({ on });
+const write = (request: Shape<Request>, min: number = 1, max: number = min): Phase<Cache> =>
+  someOf(min, max, fill(request), invalidate(request));
 const anyTime = weighted([2, 0], [3, around(MARGIN_MS, REFUSAL_MS, ROW_MS)], [1, magnitude(1, 3 * HOUR_MS)]);
-const earlier = [someOf(0, 1, write({ on, step: between(0, 1) })), act("reach", anyTime)];
+const earlier = [write({ on, step: between(0, 1) }, 0, 1), reach(anyTime)];
 const [lastRefusal, lastHit] = [REFUSAL_MS - MARGIN_MS, ROW_MS - MARGIN_MS];
 
+/** A row is filled over whatever was there, looked up on both sides of its 600 s, filled again and replaced. */
 export const lifetimes = histories("lifetimes", Cache, {
-  count: 8,
-  setting,
-  phases: () => [
-    look,
-    ...earlier,
-    ...inRounds(2, [fill(1), look, reach(lastHit), look, reach(ROW_MS + MARGIN_MS), look]),
-  ],
-});
-
-export const replacements = histories("replacements", Cache, {
-  count: 8,
-  setting,
-  phases: () => inRounds(4, [fill(between(0, 3)), look, reach(0, 0, 100_000, lastHit)]),
-});
-
-export const refusals = histories("refusals", Cache, {
-  count: 16,
+  count: 6,
   setting,
   phases: () => {
-    const invalidation = act("invalidate", { on, step: 2, command: sometimes(0.3, slow(50)) });
-    const lateFill = [reach(0, lastRefusal, lastRefusal), fill(between(0, 1)), look];
-    const afterwards = [reach(0, 0, 2 * REFUSAL_MS, lastHit), look, fill(between(2, 3)), look];
-    return [...earlier, invalidation, act("lookUp", { on }), ...lateFill, ...afterwards];
+    const life = [anyLook, reach(lastHit), anyLook, reach(ROW_MS + MARGIN_MS), anyLook];
+    const again = [fill({ on, step: 1 }), anyLook, reach(oneOf(0, 100_000, lastHit))];
+    return [anyLook, earlier, fill({ on, step: 1 }), life, again, fill({ on, step: 2 }), life];
   },
 });
 
+/** An invalidation of whatever was there, an older fill within its 60 s, and then one that it must let in. */
+export const refusals = histories("refusals", Cache, {
+  count: 16,
+  setting,
+  phases: [
+    [earlier, invalidate({ on, step: 2, command: sometimes(0.3, slow(50)) }), lookUp({ on })],
+    [reach(oneOf(0, lastRefusal, lastRefusal)), fill({ on, step: between(0, 1) }), anyLook],
+    [reach(oneOf(0, 0, 2 * REFUSAL_MS, lastHit)), anyLook, fill({ on, step: between(2, 3) }), anyLook],
+  ],
+});
+
+/** Fills and invalidations that come late or twice, while the cache knows better and after it may have forgotten. */
 export const repeats = histories("repeats", Cache, {
   count: 14,
   setting,
   phases: () => {
-    const before = [reach(0, 0, 25_000, 100_000, HOUR_MS), someOf(0, 1, fill(1)), look];
-    const round = [...before, act("invalidate", { on, step: oneOf(2, 2, 1, 0) }), fill(between(0, 2)), look];
-    return [write({ on, step: 2 }), ...inRounds(2, round), act("wait", 400_000), look];
+    const gap = reach(oneOf(0, 0, 25_000, 100_000, lastHit, HOUR_MS));
+    const late = [invalidate({ on, step: oneOf(2, 2, 1, 0) }), fill({ on, step: between(0, 2) })];
+    const round = [gap, fill({ on, step: oneOf(1, 1, 3) }, 0, 1), anyLook, late, anyLook];
+    return [write({ on, step: 2 }), repeated(2, round), wait(400_000), anyLook];
   },
 });
 
-const product = weighted([2, 0], [1, between(1, 5)]);
+/** Versions that rise and fall back, for ids that are easy to mix up. */
 export const mixed = histories("mixed", Cache, {
-  count: 6,
+  count: 8,
   setting,
-  phases: () => [
-    ...[0, 1, 2, 3].flatMap((round) => [
-      someOf(1, 3, write({ on, product, step: between(round, round + 2) })),
-      act("look", { on, product }),
-      act("reach", anyTime),
-    ]),
-    fill(6),
-    ...[0, 1, 2, 3, 4, 5].map((each) => act("look", { on, product: each })),
-  ],
+  phases: () => {
+    const product = weighted([3, 0], [1, between(1, 5)]);
+    const rounds = [0, 1, 2, 3].map((round) => {
+      const request = { on, product, step: between(round, round + 2) };
+      return [write(request, 0, 2), fill(request), look({ on, product }), reach(anyTime)];
+    });
+    return [rounds, fill({ on, step: 6 }), [0, 1, 2, 3, 4, 5].map((product) => look({ on, product }))];
+  },
 });
 
-const start = someOf(0, 1, write({ on, step: 0 }));
+/** A call is held up on its way, and its twin on the same instance must not rely on it. */
+const twins = [
+  [
+    fill({ on, step: 20 }),
+    anyLook,
+    invalidate({ on: 0, step: 21, pace: overlapping, command: { delayMs: 200 } }),
+  ],
+  [invalidate({ on: 0, step: 21 }), lookUp({ on: 1 }), fill({ on, step: 21 }), anyLook],
+  [lookUp({ on: 0, pace: overlapping, command: { replyDelayMs: 200 } }), wait(5)],
+  [invalidate({ on: 1, step: 22 }), lookUp({ on: 0 })],
+];
+
+/** Two calls in every order of their steps. Without an `order`: a dozen in step, and then the twins. */
 export const races = histories("races", Cache, {
-  count: 14,
+  count: 18,
   schedules: 8,
-  setting: { firstVersion: 8, order: oneOf([1, 2], [2, 3], [3, 2], [2, 1], [2, 2]) },
-  phases: ({ order = [] }) => {
-    const racers = order.map((step) => write({ on, step, pace: racing }));
-    return [start, ...racers, look, fill(Math.max(...order) - 1), look];
+  setting: { firstVersion: 8, order: sometimes(0.75, oneOf([1, 2], [2, 3], [3, 2], [2, 1], [2, 2])) },
+  phases: ({ order }) => {
+    if (order) {
+      const racers = order.map((step) => write({ on, step, pace: racing }));
+      const older = fill({ on, step: Math.max(...order) - 1 });
+      return [write({ on, step: 0 }, 0, 1), racers, anyLook, older, anyLook];
+    }
+    const burst = write({ on, product: between(1, 2), step: between(0, 3), pace: overlapping }, 4, 8);
+    const looks = [1, 2].map((product) => look({ on, product }));
+    return [crowd(oneOf("fill", "invalidate")), anyLook, burst, looks, twins];
   },
 });
 
-export const crowds = histories("crowds", Cache, {
-  count: 5,
-  setting,
-  phases: () => [
-    act("crowd", { calls: oneOf(12, 12, 4), endsWith: oneOf("fill", "invalidate") }),
-    look,
-    someOf(4, 8, write({ on, product: between(1, 2), step: between(0, 3), pace: overlapping })),
-    ...[1, 2].map((each) => act("look", { on, product: each })),
-  ],
-});
-
+/** A write stalls at any step while another overtakes it, or a lookUp does while its row is changed or expires. */
 export const stalls = histories("stalls", Cache, {
-  count: 16,
+  count: 20,
   schedules: 5,
-  setting,
-  phases: () => {
+  setting: { ...setting, isLookUpSlow: oneOf(false, false, false, true) },
+  phases: ({ isLookUpSlow }) => {
     const stalled = write({ on: 0, step: between(1, 3), pace: stalling(oneOf(1500, 300, 50_000), 4) });
-    const beside = [act("lookUp", { on: 1 }), write({ on: 1, step: 2 }), act("lookUp", { on: 1 })];
-    return [start, reach(100, 100, lastHit), stalled, ...beside, look, fill(between(1, 2)), look];
-  },
-});
-
-/** A lookUp, during which the row is replaced, invalidated or expires. */
-export const slowLookUps = histories("slow lookups", Cache, {
-  count: 4,
-  schedules: 4,
-  setting,
-  phases: () => {
-    const stalled = act("lookUp", { on: 0, pace: stalling(3000, 2) });
-    return [fill(0), reach(100, lastHit), stalled, someOf(0, 1, write({ on: 1, step: 1 })), look];
+    const beside = [lookUp({ on: 1 }), write({ on: 1, step: 2 }), lookUp({ on: 1 })];
+    const before = [write({ on, step: 0 }, 0, 1), reach(oneOf(100, 100, lastHit))];
+    const slowLookUp = [lookUp({ on: 0, pace: stalling(3000, 2) }), write({ on: 1, step: 1 }, 0, 1), anyLook];
+    if (isLookUpSlow) return [fill({ on, step: 0 }), reach(oneOf(100, lastHit)), slowLookUp];
+    return [before, stalled, beside, anyLook, fill({ on, step: between(1, 2) }), anyLook];
   },
 });

@@ -1,12 +1,12 @@
-import { about, InFull, isRow, type CallRecord, type Product } from "cachelab/spec";
+import { about, IN_FLIGHT_MS, InFull, isRow, type CallRecord, type Product } from "cachelab/spec";
 import type { Cache } from "./histories";
 
 export const ROW_MS = 600_000;
 export const REFUSAL_MS = 60_000;
 export const SLACK_MS = 1000;
+export const LANDING_MS = 30;
 
-export interface Write extends CallRecord {
-  id: number;
+interface Write extends CallRecord {
   version: number;
   /** An invalidation has none. */
   row?: Product;
@@ -14,114 +14,101 @@ export interface Write extends CallRecord {
   landedAt: number;
 }
 
-/** A lookUp that the README does not allow. Without a `rule`, not even a lone fill works. */
-export interface Breach {
-  rule?: number;
-  report(): void;
-}
-
 const versionOf = ({ value }: CallRecord): number => (value as Product | null)?.version ?? 0;
 
 /** What the README lets the lookUps of one id give. It leaves open how long the cache remembers a version. */
 export class Model {
-  private readonly fills: Write[];
-  private readonly invalidations: Write[];
+  /** The README's rule that the latest check was of. None if not even a lone fill works. */
+  rule: number | undefined;
+  private readonly writes: Write[];
+  private readonly lookUps: CallRecord[];
 
   constructor(
     private readonly cache: Cache,
-    private readonly writes: Write[],
-    private readonly lookUps: CallRecord[],
+    id: number,
   ) {
-    this.fills = writes.filter(({ row }) => row);
-    this.invalidations = writes.filter(({ row }) => !row);
+    const calls = cache.calls.filter(({ args: [first] }) => ((first as Product).id ?? first) === id);
+    this.lookUps = calls.filter(
+      ({ functionName, state }) => functionName === "lookUp" && state === "resolved",
+    );
+    this.writes = calls
+      .filter(({ functionName }) => functionName !== "lookUp")
+      .map((call) => {
+        const row = call.functionName === "fill" ? (call.args[0] as Product) : undefined;
+        const landedAt = cache.reachOf({
+          ...call,
+          endedAt: call.endedAt + LANDING_MS - IN_FLIGHT_MS,
+        }).endedAt;
+        return { ...call, row, version: row?.version ?? (call.args[1] as number), landedAt };
+      });
   }
 
-  breachBy(lookUp: CallRecord): Breach | undefined {
-    const breach = lookUp.value === null ? undefined : this.wronglyGiven(lookUp);
-    return breach ?? this.wronglyWithheld(lookUp);
-  }
-
-  private wronglyGiven(lookUp: CallRecord): Breach | undefined {
-    const { must } = about(lookUp);
-    const given = lookUp.value;
-    const offers = this.fills.filter(({ row, began }) => began < lookUp.ended && isRow(given, row!));
-    if (offers.length === 0) {
-      const report = (): void =>
-        must(
-          false,
-          "The lookUp on {on} at {at} ms gave {given}, which is neither null nor a row that was filled for its id.",
-          { given: new InFull(given) },
-        );
-      return { rule: given === undefined ? undefined : 1, report };
+  /** Fails at the first lookUp that the README does not allow. */
+  check(): void {
+    for (const lookUp of this.lookUps) {
+      if (lookUp.value !== null) this.checkRowGiven(lookUp);
+      this.checkNoneWithheld(lookUp);
     }
+  }
+
+  private checkRowGiven(lookUp: CallRecord): void {
+    const [{ must }, given] = [about(lookUp), lookUp.value];
+    const past = this.writes.filter(({ began }) => began < lookUp.ended);
+    const offers = past.filter(({ row }) => row && isRow(given, row));
     const sources = offers.filter((fill) => this.mayLast(fill, lookUp.startedAt));
-    if (sources.length === 0)
-      return {
-        rule: 1,
-        report: () =>
-          must(
-            false,
-            "The lookUp on {on} at {at} ms gave {given}, though since its fill over 600 s had passed with no fill or invalidation of its id.",
-            { given },
-          ),
-      };
-    const barrier = this.invalidations.find(
+    this.rule = given === undefined ? undefined : 1;
+    must(
+      offers.length > 0,
+      "The lookUp on {on} at {at} ms gave {given}, which is neither null nor a row that was filled for its id.",
+      { given: new InFull(given) },
+    );
+    must(
+      sources.length > 0,
+      "The lookUp on {on} at {at} ms gave {given}, though since its fill over 600 s had passed with no fill or invalidation of its id.",
+      { given },
+    );
+
+    const invalidations = past.filter(({ row }) => !row);
+    const barrier = invalidations.find(
       (each) =>
         each.version > versionOf(lookUp) &&
         each.ended < lookUp.began &&
         sources.every(({ landedAt }) => landedAt < this.refusalEnd(each)),
     );
-    if (!barrier) return undefined;
-    const wasUndone = this.invalidations.some(
-      ({ version, began }) => version <= barrier.version && began > barrier.began && began < lookUp.began,
+    if (!barrier) return;
+    const { version, began, startedAt: invalidatedAt } = barrier;
+    this.rule = invalidations.some((late) => late.version <= version && late.began > began) ? 4 : 3;
+    must(
+      false,
+      "The lookUp on {on} at {at} ms gave {given}, filled at {filledAt} ms, in spite of the invalidation with version {version} at {invalidatedAt} ms.",
+      { given, filledAt: sources.at(-1)!.startedAt, version, invalidatedAt },
     );
-    return {
-      rule: wasUndone ? 4 : 3,
-      report: () =>
-        must(
-          false,
-          "The lookUp on {on} at {at} ms gave {given}, filled at {filledAt} ms, in spite of the invalidation with version {version} at {invalidatedAt} ms.",
-          {
-            given,
-            filledAt: sources.at(-1)!.startedAt,
-            version: barrier.version,
-            invalidatedAt: barrier.startedAt,
-          },
-        ),
-    };
   }
 
-  private wronglyWithheld(lookUp: CallRecord): Breach | undefined {
-    const due = this.fills.findLast(
+  private checkNoneWithheld(lookUp: CallRecord): void {
+    const past = this.writes.filter(({ began }) => began < lookUp.ended);
+    const mayBlock = (other: Write, fill: Write): boolean =>
+      other.version > fill.version && (!other.row || other.startedAt <= fill.landedAt);
+    const due = past.findLast(
       (fill) =>
+        fill.row &&
         fill.version > versionOf(lookUp) &&
         fill.landedAt < lookUp.startedAt &&
-        !this.writes.some(
-          ({ version, row, began, startedAt }) =>
-            version > fill.version && (row ? startedAt <= fill.landedAt : began < lookUp.ended),
-        ) &&
+        !past.some((other) => mayBlock(other, fill)) &&
         lookUp.endedAt < this.lifeEnd(fill),
     );
-    if (!due) return undefined;
-    const before = this.writes.filter(({ began }) => began < lookUp.began);
+    if (!due) return;
     const isRecent = lookUp.startedAt < due.landedAt + SLACK_MS;
-    const hasLateInvalidation = before.some(({ row, began }) => !row && began > due.began);
-    const rule = lookUp.value
-      ? 2
-      : hasLateInvalidation
-        ? 4
-        : isRecent && before.some(({ row }) => !row)
-          ? 3
-          : 1;
-    return {
-      rule: isRecent && before.length === 1 ? undefined : rule,
-      report: () =>
-        about(lookUp).must(
-          false,
-          "The lookUp on {on} at {at} ms gave {given}, though {row} was filled at {filledAt} ms and no higher version had been invalidated.",
-          { given: lookUp.value, row: due.row, filledAt: due.startedAt },
-        ),
-    };
+    const invalidation = past.findLast(({ row }) => !row);
+    if (isRecent && past.length === 1) this.rule = undefined;
+    else if (lookUp.value) this.rule = 2;
+    else if (invalidation && invalidation.began > due.began) this.rule = 4;
+    else this.rule = invalidation && isRecent ? 3 : 1;
+    about(lookUp).must(
+      false,
+      "The lookUp on {on} at {at} ms gave {given}, though {row} was filled at {filledAt} ms and no higher version had been invalidated.",
+      { given: lookUp.value, row: due.row, filledAt: due.startedAt },
+    );
   }
 
   /** Whether the row may still be there at `time`, if every later call for its id extended its life. */
@@ -134,8 +121,9 @@ export class Model {
 
   /** A fill that finds its own version cached need not start the 600 s again. */
   private lifeEnd(fill: Write): number {
-    const twin = this.fills.find(
+    const twin = this.writes.find(
       (other) =>
+        other.row &&
         other.version === fill.version &&
         this.mayLast(other, fill.startedAt) &&
         !this.wasForgotten(other, fill, ({ value }) => value === null),

@@ -1,22 +1,29 @@
-import { about, contracts, lab, must, on, touch } from "cachelab/spec";
-import { crowds, lifetimes, mixed, races, refusals, repeats, replacements } from "./histories";
-import { slowLookUps, stalls, type Cache } from "./histories";
+import { about, contracts, lab, must, on, touch, Violation } from "cachelab/spec";
+import { lifetimes, mixed, races, refusals, repeats, stalls, type Cache } from "./histories";
+import { Model } from "./model";
 
 const PATIENCE_MS = 100;
-const inTurn = [lifetimes, replacements, refusals, repeats, mixed];
+const inTurn = [lifetimes, refusals, repeats, mixed];
 
 /** Every lookUp gives what the model allows, as far as these rules of the README go. */
 const obeys =
   (...rules: number[]) =>
   (cache: Cache) => {
     contracts.rejectOnlyWithCause(cache);
-    for (const { rule, report } of cache.breaches) if (rule === undefined || rules.includes(rule)) report();
+    for (const model of cache.ids.map((id) => new Model(cache, id))) {
+      try {
+        model.check();
+      } catch (error) {
+        if (!(error instanceof Violation) || !model.rule || rules.includes(model.rule)) throw error;
+      }
+    }
   };
 
 function nothingQueries({ world }: Cache): void {
   must(world.db.log.length === 0, "The cache queried the database.");
 }
 
+/** A stalled instance takes no steps, so in this time there was no conflict to back off from. */
 function nobodyWaitsForAStall({ calls, troubles }: Cache): void {
   for (const call of calls.filter(({ ms }) => ms > PATIENCE_MS)) {
     const stall = troubles.find(
@@ -35,12 +42,11 @@ export default lab(__dirname, (rule) => {
     "a filled row is given on any instance for 600 s, with no query",
     { id: "lifetime", readme: 1, points: 2 },
     on(inTurn, obeys(1), nothingQueries),
-    on([mixed], obeys(1)),
   );
   rule(
     "a fill replaces an older row, and never a newer one",
     { id: "newer-wins", readme: 2, points: 2 },
-    on([replacements, ...inTurn], obeys(2)),
+    on([mixed, ...inTurn], obeys(2)),
   );
   rule(
     "an invalidation keeps older rows out for 60 s, and lets its own version in",
@@ -56,17 +62,15 @@ export default lab(__dirname, (rule) => {
     "no order of two calls lets an older version win",
     { id: "races", readme: 5, points: 3 },
     on([races], obeys(1, 2, 3, 4)),
-    on([crowds], obeys(1, 2, 3, 4)),
   );
   rule(
     "a stalled call holds nobody up, and does no harm when it carries on",
     { id: "stall", readme: 5, points: 2 },
     on([stalls], nobodyWaitsForAStall, obeys(1, 2, 3, 4)),
-    on([slowLookUps], nobodyWaitsForAStall, obeys(1, 2, 3, 4)),
   );
   rule(
     "every key has a TTL after every step",
     { id: "ttl", readme: 6, points: 1 },
-    on([...inTurn, races, crowds, stalls], contracts.everyKeyHasATtl, obeys()),
+    on([...inTurn, races, stalls], contracts.everyKeyHasATtl, obeys()),
   );
 });

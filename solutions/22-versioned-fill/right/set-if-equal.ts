@@ -1,5 +1,5 @@
-// Compares in the client, and writes with SET IFEQ, which fails if the value has changed.
-import type { Env, Product } from "cachelab";
+// Compares in the client, writes with SET IFEQ, and backs off for ever longer after each conflict.
+import { sleep, type Env, type Product } from "cachelab";
 
 const TTL_SECONDS = 600;
 
@@ -13,11 +13,12 @@ interface Entry {
 const rank = ({ version, row }: Entry): number => (row ? version : version - 0.5);
 
 async function offer({ redis }: Env, id: number, entry: Entry): Promise<void> {
-  for (;;) {
+  for (let backoffMs = 150; ; backoffMs *= 2) {
     const text = await redis.get(keyOf(id));
     if (text !== null && rank(JSON.parse(text)) >= rank(entry)) return;
     const condition = text === null ? ["NX"] : ["IFEQ", text];
     if (await redis.call("SET", keyOf(id), JSON.stringify(entry), ...condition, "EX", TTL_SECONDS)) return;
+    await sleep(backoffMs * (1 + Math.random()));
   }
 }
 

@@ -1,6 +1,6 @@
 // Mistake: compares and writes in two steps.
 // Fails: races
-// Reason: The lookUp on {on} at {at} ms gave {given}, though {row} was filled at {filledAt} ms and no higher version had been invalidated.
+// Reason: The lookUp on {on} at {at} ms gave {given}, filled at {filledAt} ms, in spite of the invalidation with version {version} at {invalidatedAt} ms.
 import type { Env, Product } from "cachelab";
 
 const TTL_SECONDS = 600;

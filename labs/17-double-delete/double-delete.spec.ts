@@ -16,13 +16,8 @@ function mustBeGone(shop: Shop, write: ProductCall, stored: StoredKey | undefine
   if (!stored) return;
   const [key, held] = [productKey(write.id), contracts.contentOf(stored)];
   const row = shop.rows.of(write.id).findLast(({ startedAt }) => startedAt <= time)!.row!;
-  const values = {
-    key,
-    at: write.startedAt,
-    delayMs: delayOf(write),
-    row,
-    held: typeof held === "object" ? held : new InFull(held ?? stored.type),
-  };
+  const shown = typeof held === "object" ? held : new InFull(held ?? stored.type);
+  const values = { key, at: write.startedAt, delayMs: delayOf(write), row, held: shown };
   if (time === write.endedAt)
     about(write).must(
       isRow(held, row),
@@ -34,9 +29,11 @@ function mustBeGone(shop: Shop, write: ProductCall, stored: StoredKey | undefine
     "{delayMs} + 100 ms after the call of {at} ms resolved, {key} held {held} and the database {row}.",
     values,
   );
-  must(stored.expiresAt <= time + PRODUCT_TTL_MS, "{key} was left with no TTL, or one of over 600 s.", {
-    key,
-  });
+  must(
+    stored.expiresAt <= time + PRODUCT_TTL_MS,
+    "{key} was left with no TTL, or one of over 600 s.",
+    values,
+  );
 }
 
 function rowsAreWritten(shop: Shop): void {
@@ -72,17 +69,12 @@ function callersDoNotWait(shop: Shop): void {
 /** At a call's deadline the entry is gone, unless it was stored too late for that call and another's deadline is still to come. */
 function deadlinesAreKept(shop: Shop): void {
   for (const write of resolved(shop.writes).filter((each) => !shop.thwarted.has(each))) {
-    const [key, deadline, commit] = [
-      productKey(write.id),
-      deadlineOf(write),
-      contracts.commitOf(shop, write),
-    ];
+    const [key, deadline] = [productKey(write.id), deadlineOf(write)];
+    const commit = contracts.commitOf(shop, write);
     const stored = shop.keys.at(key, deadline);
     if (!commit || !stored) continue;
-    const storedAt =
-      shop.keys
-        .changesOf(key)
-        .findLast(({ at, before, after }) => at <= deadline && before?.text !== after?.text)?.at ?? 0;
+    const fills = shop.keys.changesOf(key).filter(({ before, after }) => before?.text !== after?.text);
+    const storedAt = fills.findLast(({ at }) => at <= deadline)?.at ?? 0;
     const isOlder = shop.rows.matching(write.id, contracts.contentOf(stored), commit.began) !== undefined;
     const isItsOwn = isOlder && storedAt < commit.startedAt + delayOf(write);
     if (isItsOwn || pendingAt(shop, write, deadline).length === 0) mustBeGone(shop, write, stored, deadline);

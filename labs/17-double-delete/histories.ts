@@ -1,6 +1,6 @@
-import { actionsOf, between, contracts, failing, histories, inRounds, magnitude, oneOf } from "cachelab/spec";
-import { productKey, ProductScene, racing, slow, someChanges, someOf, sometimes } from "cachelab/spec";
-import type { Changes, Manner, Phase, Product, ProductCall, Request, Shape, Version } from "cachelab/spec";
+import { between, contracts, failing, histories, magnitude, oneOf, productKey, racing } from "cachelab/spec";
+import { ProductScene, repeated, scriptFor, slow, someChanges, someOf, sometimes } from "cachelab/spec";
+import type { Changes, Manner, Product, ProductCall, Request, Version } from "cachelab/spec";
 import type * as Answer from "./starter";
 
 export const SLACK_MS = 100;
@@ -90,57 +90,57 @@ export class Shop extends ProductScene<typeof Answer> {
   }
 }
 
-const act = actionsOf<Shop>();
-const [cache, pass] = [act("cache"), act("pass")];
-const write = (delayMs: Shape<number>, more: Shape<Partial<Update>> = {}): Phase<Shop> =>
-  act("write", { on: 0, delayMs, ...more } as Shape<Update>);
+const { cache, drift, write, thwart, pass, wait } = scriptFor<Shop>();
 
 /** Calls that take turns while earlier delays still run: one is repeated, and one fails. */
 export const turns = histories("turns", Shop, {
   count: 3,
-  phases: () => {
-    const repeats = inRounds(2, [cache, write(150, { changes: { price: 0 } })]);
-    const failure = write(300, { query: failing(magnitude(0, 6000)) });
-    return [...repeats, failure, cache, write(magnitude(0, 60_000), { changes: someChanges })];
-  },
+  phases: [
+    repeated(2, cache(), write({ on: 0, delayMs: 150, changes: { price: 0 } })),
+    write({ on: 0, delayMs: 300, query: failing(magnitude(0, 6000)) }),
+    [cache(), write({ on: 0, delayMs: magnitude(0, 60_000), changes: someChanges })],
+  ],
 });
 
+/** A slow reader against a short delay, a slow write, a long delay and none. */
 export const slowReaders = histories("slow readers", Shop, {
   count: 4,
   phases: () => {
-    const query = slow(magnitude(150, 40_000));
-    const cases = [
-      write(magnitude(5, 90), { reader: 1, hasMissedAWrite: oneOf(false, true) }),
-      write(magnitude(200, 2000), { reader: oneOf<Lateness>(1, 1, 0.1, "early"), query }),
-      write(between(40_000, 60_000), { reader: 1, hasMissedAWrite: oneOf(true, false) }),
+    const [query, reader] = [slow(magnitude(150, 40_000)), oneOf<Lateness>(1, 1, 0.1, "early")];
+    return [
+      write({ on: 0, delayMs: magnitude(5, 90), reader: 1, hasMissedAWrite: oneOf(false, true) }),
+      [pass(), someOf(0, 1, drift()), write({ on: 0, delayMs: magnitude(200, 2000), reader, query }), pass()],
+      write({ on: 0, delayMs: between(40_000, 60_000), reader: 1, hasMissedAWrite: oneOf(true, false) }),
+      [pass(), write({ on: 0, delayMs: 0, reader: "early", query: { delayMs: 50 } })],
     ];
-    return [cases[0], pass, someOf(0, 1, act("drift")), cases[1], pass, cases[2]];
   },
 });
 
 /** A call, and others within its delay: for its id or another, with its delay or a shorter one, or failing. */
 export const streams = histories("streams", Shop, {
-  count: 7,
+  count: 6,
   phases: () => {
     const [on, product, query] = [oneOf(0, 0, 0, 1), oneOf(0, 0, 2), sometimes(0.2, failing())];
-    const next = write(oneOf(1000, 1000, 200), { on, product, query, reader: 1 });
-    return [write(1000, { reader: 1 }), ...inRounds(2, [act("wait", oneOf(300, 130, 20)), next])];
+    const next = write({ on, delayMs: oneOf(1000, 1000, 200), product, query, reader: 1 });
+    return [write({ on: 0, delayMs: 1000, reader: 1 }), repeated(2, wait(oneOf(300, 130, 20)), next)];
   },
 });
 
 /** The first call may end last: it is slow to commit, slow to hear of it, or has the longer delay. */
 export const overtakings = histories("overtakings", Shop, {
   count: 5,
-  phases: () => {
-    const first = write(oneOf(200, 600), { query: sometimes(0.7, slow(magnitude(30, 900))), pace: racing });
-    return [cache, first, write(200, { on: between(0, 1), pace: racing })];
-  },
+  phases: [
+    cache(),
+    write({ on: 0, delayMs: oneOf(200, 600), query: sometimes(0.7, slow(magnitude(30, 900))), pace: racing }),
+    write({ on: between(0, 1), delayMs: 200, pace: racing }),
+  ],
 });
 
+/** A delayed delete fails, with any retries, and the next call must still work. */
 export const faults = histories("faults", Shop, {
   count: 2,
-  phases: () => {
-    const thwart = act("thwart", { on: 0, delayMs: 400, reader: 0.3, ms: magnitude(5000, 60_000) });
-    return [thwart, write(300, { reader: 1 })];
-  },
+  phases: [
+    thwart({ on: 0, delayMs: 400, reader: 0.3, ms: magnitude(5000, 60_000) }),
+    write({ on: 0, delayMs: 300, reader: 1 }),
+  ],
 });

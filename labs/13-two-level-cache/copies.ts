@@ -1,5 +1,5 @@
 // What an instance's memory must hold, and what it may no longer.
-import { about, contracts, overlap, productKey, resolved, touch, within } from "cachelab/spec";
+import { about, contracts, isRow, overlap, productKey, resolved, touch, within } from "cachelab/spec";
 import type { Period, ProductCall, StoredKey, Version } from "cachelab/spec";
 import { isFromMemory, SLACK_MS, type Shop } from "./shop";
 
@@ -42,7 +42,10 @@ function ruleThatKeeps(shop: Shop, read: ProductCall, earlier: ProductCall[]): n
   const entries = joined.flatMap((each) => shop.keys.during(productKey(read.id), each));
   const lifeMs = Math.min(localMs, ...entries.map((entry) => (entry?.expiresAt ?? Infinity) - fetch.endedAt));
   if (fetch.endedAt >= read.startedAt || read.startedAt > fetch.startedAt + lifeMs / 2) return undefined;
-  if (resolved(joined).length < joined.length) return undefined;
+  // A slow fill can leave an old row in Redis, and an instance that knows better need not keep it.
+  const gaveTheRow = ({ id, value, ended }: ProductCall): boolean =>
+    isRow(value, shop.rows.at(id, ended).row!);
+  if (!joined.every(gaveTheRow)) return undefined;
 
   const heard = (event: Period): Period => newsOf(shop, event, { ...read, ms: 0, state: "resolved" });
   const cuts = shop.cuts.filter(({ instance = read.instance }) => instance === read.instance);

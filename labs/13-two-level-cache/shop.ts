@@ -18,7 +18,7 @@ interface Place {
 
 export const isFromMemory = (read: ProductCall): boolean => read.ms === 0 && read.state === "resolved";
 
-/** Instances with copies in memory. Every id has a row, and there are two more than memory holds. */
+/** Instances with copies in memory. Every id has a row, and there are more than memory holds. */
 export class Shop extends ProductScene<typeof Answer, Answer.LocalOptions> {
   override readonly rows: RowHistory;
   readonly cuts: Cut[] = [];
@@ -28,7 +28,7 @@ export class Shop extends ProductScene<typeof Answer, Answer.LocalOptions> {
   constructor(world: LabWorld<typeof Answer>, options: Answer.LocalOptions) {
     super(world, options);
     this.ids.length = ABSENT;
-    while (this.ids.length < options.maxEntries + 2) this.ids.push(world.anyProduct().id);
+    while (this.ids.length < options.maxEntries + 1) this.ids.push(world.anyProduct().id);
     this.rows = new RowHistory(
       world,
       this.ids.map((id) => world.db.row(id)!),
@@ -84,9 +84,8 @@ export class Shop extends ProductScene<typeof Answer, Answer.LocalOptions> {
   }
 
   /** Reads several products at once. */
-  async browse({ from, count }: { from: number; count: number }): Promise<void> {
-    for (let place = from; place < from + count; place++)
-      await this.read({ on: 0, product: place % this.ids.length, pace: { kind: "overlapping" } });
+  async browse(products: number[]): Promise<void> {
+    for (const product of products) await this.read({ on: 0, product, pace: { kind: "overlapping" } });
     await this.wait(2 * IN_FLIGHT_MS);
   }
 

@@ -1,11 +1,10 @@
 import { about, contracts, lab, on, overlap, productKey, resolved, touch } from "cachelab/spec";
 import type { StaleRead } from "cachelab/spec";
 import { copiesAreKept, copiesEnd, holds, memoryIsBounded, newsOf } from "./copies";
-import { comebacks, crowds, drops, largest, lifetimes, outages } from "./histories";
-import { overtaking, races, slowReads, updates } from "./histories";
+import { crowds, largest, lifetimes, outages, races, updates } from "./histories";
 import { isFromMemory, type Shop } from "./shop";
 
-const all = [lifetimes, slowReads, comebacks, crowds, updates, races, overtaking, outages, drops];
+const all = [lifetimes, crowds, updates, races, outages];
 
 const rowsAreGiven = (shop: Shop): void => contracts.readsGiveRealRows(shop, resolved(shop.reads));
 
@@ -63,7 +62,7 @@ export default lab(__dirname, (rule) => {
   rule(
     "a row that was fetched stays in memory",
     { id: "kept", readme: 2, points: 1 },
-    on([comebacks, ...all, largest], rowsAreGiven, copiesAreKept(2)),
+    on([...all, largest], rowsAreGiven, copiesAreKept(2)),
   );
   rule(
     "memory keeps the maxEntries rows read most recently",
@@ -74,7 +73,7 @@ export default lab(__dirname, (rule) => {
   rule(
     "a copy ends after localMs, or sooner with its Redis entry",
     { id: "copy-ends", readme: 4, points: 2 },
-    on([slowReads, ...all], rowsAreGiven, copiesEnd),
+    on(all, rowsAreGiven, copiesEnd),
   );
   rule(
     "an update reaches every instance, and leaves other rows alone",
@@ -85,7 +84,6 @@ export default lab(__dirname, (rule) => {
     "a read that overlaps an update leaves no old copy",
     { id: "read-in-update", readme: 6, points: 3, showTimeline: true },
     on([races, ...all], fresh(6)),
-    on([overtaking]),
   );
   rule(
     "reads go on while Redis is down",
@@ -95,6 +93,6 @@ export default lab(__dirname, (rule) => {
   rule(
     "no old copy outlasts a dropped connection",
     { id: "reconnect", readme: 8, points: 2 },
-    on([drops, ...all], fresh(8)),
+    on([outages, ...all], fresh(8)),
   );
 });

@@ -1,6 +1,6 @@
 // Mistake: never lets a hot copy end, so one lost message leaves it stale for ever.
 // Fails: copy-ends
-// Reason: The read on {on} at {at} ms gave a copy of a Redis entry that was due to expire at {dueAt} ms.
+// Reason: The read on {on} at {at} ms gave a row that {on} last fetched at {gotAt} ms, though localMs is {localMs}.
 import type { Changes, Env, Product } from "cachelab";
 
 export interface LocalOptions {

@@ -1,139 +1,115 @@
-import { alone, between, crashing, failing, histories, HOUR_MS, inRounds, magnitude } from "cachelab/spec";
-import { oneOf, overlapping, partway, singleActions, slow, someChanges, someProduct } from "cachelab/spec";
-import { sometimes, stalling, weighted, type Phase } from "cachelab/spec";
+import { alone, between, crashing, failing, histories, HOUR_MS, magnitude, oneOf } from "cachelab/spec";
+import { overlapping, partway, scriptFor, slow, someChanges, someOf } from "cachelab/spec";
+import { someProduct, sometimes, stalling, weighted, type Phase, type Phases } from "cachelab/spec";
 import { LARGEST_BACKLOG, Outbox, type Fault } from "./outbox";
 
-type Step = Phase<Outbox>;
+const { backlog, cache, crash, crashRelay, fail, falter, leap, owe } = scriptFor<Outbox>();
+const { relaySteps, repair, startRelay, update, wait } = scriptFor<Outbox>();
 
 // The relay's call never ends. These allow for 100 steps a second and their timers, on every entry that waits.
 const common = { setting: { alertAfterMs: 5000 }, movesPerCall: 250_000, movesPerRun: 250_000 };
 
-const { once, maybe } = singleActions<Outbox>();
 const anyFault = oneOf<Fault>("redis", "redis", "readOutbox", "acknowledgeOutbox");
-const [start, repair, owe] = [
-  once({ startRelay: [1] }),
-  once({ repair: [1] }),
-  once({ owe: [1, someProduct] }),
-];
-const [midPass, recover] = [once({ relaySteps: [1, between(1, 4)] }), once({ wait: [1, 2200] })];
 const pace = weighted([3, alone], [1, overlapping], [2, partway(3)], [1, stalling(700, 3)], [2, crashing(3)]);
 const query = sometimes(0.25, weighted([1, failing()], [1, slow(magnitude(1, 100))]));
-const update = { on: between(0, 1), pace, product: someProduct, changes: someChanges };
+const write = { on: between(0, 1), product: someProduct, changes: someChanges };
+const midPass = relaySteps(between(1, 4));
+const recovery = [repair(), startRelay(), wait(2200)];
 
+/** At each point of an update a reader caches the row, and `event` follows. */
+const atEachPoint = (event: (product: number) => Phase<Outbox>): Phases<Outbox> =>
+  [0, 1, 2, 3].map((product) => [
+    update({ ...write, on: 0, product, pace: { kind: "partway", after: product + 1 } }),
+    [cache(product), event(product), wait(20)],
+  ]);
+
+/** Updates under any fault. Then another writer dies in the middle of one, and then its own does. */
 export const writers = histories("writers", Outbox, {
   ...common,
-  count: 12,
-  phases: () => [
-    maybe({ startRelay: [1] }),
-    ...inRounds<Step>(3, [
-      maybe({ fail: [1, anyFault] }),
-      [1, 3, { update: [4, { ...update, query }], cache: [1, 0], owe: [1, 0] }],
-      once({ wait: [1, oneOf(0, 250, 250)] }),
-      repair,
-      maybe({ wait: [1, 2200] }),
+  count: 5,
+  phases: [
+    someOf(0, 1, startRelay()),
+    [fail("redis"), fail(anyFault), fail(anyFault, 0, 1)].map((fault) => [
+      [fault, update({ ...write, pace, query }, 1, 3)],
+      [wait(oneOf(0, 250, 250)), repair()],
     ]),
+    [recovery, crashRelay(), atEachPoint(owe)],
+    [recovery, crashRelay(), fail("redis", 0, 1), atEachPoint(() => crash(0))],
   ],
 });
 
-/** At each point of an update, a reader caches the row, and then its writer or another dies. */
-export const crashes = histories("crashes", Outbox, {
-  ...common,
-  count: 8,
-  schedules: 5,
-  phases: () => [
-    maybe({ fail: [1, "redis"] }),
-    once({ update: [1, { ...update, on: 0, product: 0, pace: partway(3) }] }),
-    once({ cache: [1, 0] }),
-    once({ owe: [1, 0], crash: [1, 0], wait: [1, 20] }),
-    once({ wait: [1, 20] }),
-    once({ crash: [1, 0] }),
-  ],
-});
-
-/** Each trouble ends just after a try, the worst time for a relay that backs off. */
+/** Writes go on through each trouble, which ends just after a try: the worst time for a relay that backs off. */
 export const troubles = histories("troubles", Outbox, {
   ...common,
-  count: 6,
-  phases: () => [
-    maybe({ startRelay: [1] }),
-    ...inRounds<Step>(3, [
-      [1, 2, { fail: [1, anyFault] }],
-      [1, 3, owe[2]],
-      start,
-      once({ wait: [1, magnitude(100, 12_000)] }),
-      maybe({ leap: [1, magnitude(60_000, 72 * HOUR_MS)] }),
-      midPass,
-      repair,
-      recover,
-    ]),
-  ],
+  count: 3,
+  phases: (["redis", "acknowledgeOutbox", "readOutbox"] as const).map((fault) => [
+    fail(fault),
+    owe(someProduct, 1, 3),
+    startRelay(),
+    wait(magnitude(1000, 12_000)),
+    owe(someProduct, 0, 2),
+    fail(anyFault, 0, 1),
+    leap(magnitude(60_000, 72 * HOUR_MS), 0, 1),
+    midPass,
+    recovery,
+  ]),
 });
 
-/** For what only many tries bring out: a count that runs out, or a pause that grows slowly. */
+/** For what only many tries bring out, failing or idle: a count that runs out, or a pause that grows slowly. */
 export const longHaul = histories("long haul", Outbox, {
   ...common,
   count: 1,
-  setting: { alertAfterMs: 61_000 },
-  phases: () => [
-    start,
-    ...(["redis", "acknowledgeOutbox", "readOutbox", undefined] as const).flatMap((fault) => [
-      ...(fault ? [once({ fail: [1, fault] }), owe] : []),
-      once({ wait: [1, fault === "redis" ? 66_000 : 17_000] }),
-      once({ leap: [1, 72 * HOUR_MS] }),
-      once({ wait: [1, 2200] }),
-      once({ relaySteps: [1, 2] }),
-      ...(fault ? [repair, recover] : [owe]),
-    ]),
-  ],
+  setting: { alertAfterMs: between(60_500, 62_000) },
+  phases: ({ alertAfterMs }) => {
+    const days = [leap(between(48 * HOUR_MS, 72 * HOUR_MS)), wait(2200), relaySteps(2)];
+    return [
+      [startRelay(), fail("redis"), owe(0), wait(alertAfterMs + 4100), days, recovery],
+      [fail("acknowledgeOutbox"), owe(0), wait(5500), fail("readOutbox"), wait(11_000), days, recovery],
+      [wait(11_000), days, owe(0)],
+    ];
+  },
 });
 
+/** At each point of a pass, the relay crashes or another write commits. */
 export const relays = histories("relays", Outbox, {
   ...common,
-  count: 8,
-  phases: () =>
-    inRounds<Step>(3, [
-      [1, 3, owe[2]],
-      start,
-      midPass,
-      once({ owe: [2, 0], crashRelay: [2], update: [1, { ...update, product: 0, pace: crashing(2) }] }),
-      start,
-      recover,
+  count: 2,
+  phases: [1, 2, 3, between(4, 6)].map((steps) =>
+    [crashRelay(), owe(0)].map((event) => [
+      [owe(0), owe(someProduct, 0, 2), startRelay()],
+      [relaySteps(steps), event, recovery],
     ]),
+  ),
 });
 
+/** Backlogs of many products and of few, met by a new relay or a running one. */
 export const backlogs = histories("backlogs", Outbox, {
   ...common,
-  count: 4,
-  phases: () => [
-    maybe({ startRelay: [1] }),
-    maybe({ fail: [1, anyFault] }),
-    once({ backlog: [1, { size: oneOf(LARGEST_BACKLOG, 101, 257), products: oneOf(1, 7, 60) }] }),
-    start,
-    midPass,
-    maybe({ crashRelay: [1], owe: [1, 0] }),
+  count: 2,
+  phases: [
+    [backlog({ size: oneOf(LARGEST_BACKLOG, 257), products: oneOf(1, 7) }), startRelay(), wait(5200)],
+    someOf(0, 2, crashRelay(), fail(anyFault)),
+    backlog({ size: LARGEST_BACKLOG, products: oneOf(LARGEST_BACKLOG, 150) }),
+    [startRelay(), midPass, someOf(0, 1, crashRelay(), owe(0))],
   ],
 });
 
-export const largest = histories("largest", Outbox, {
-  ...common,
-  count: 1,
-  phases: () => [once({ backlog: [1, { size: LARGEST_BACKLOG, products: LARGEST_BACKLOG }] })],
-});
-
+/** Outages on both sides of `alertAfterMs`, one after another. The longest has a query that fails for a moment. */
 export const alarms = histories("alarms", Outbox, {
   ...common,
-  count: 3,
-  setting: { alertAfterMs: oneOf(5000, 6500, 9000) },
-  phases: ({ alertAfterMs }) => [
-    start,
-    maybe({ wait: [1, alertAfterMs] }),
-    ...inRounds<Step>(4, [
-      once({ fail: [1, "redis"] }),
-      [1, 3, owe[2]],
-      once({ wait: [1, oneOf(alertAfterMs - 2100, alertAfterMs + 4100, 2 * alertAfterMs + 4100)] }),
-      maybe({ owe: [1, 3] }),
-      repair,
-      recover,
-    ]),
-  ],
+  count: 2,
+  setting: { alertAfterMs: oneOf(5000, 6500) },
+  phases: ({ alertAfterMs }) => {
+    const [short, long] = [wait(alertAfterMs - 2100), wait(alertAfterMs + 4100)];
+    const longest = [long, owe(3), falter(between(1000, 2500)), wait(alertAfterMs + 2100)];
+    return [
+      [startRelay(), wait(alertAfterMs, 0, 1)],
+      [short, longest, short, long].map((outage) => [
+        fail("redis"),
+        owe(someProduct, 1, 3),
+        outage,
+        recovery,
+      ]),
+    ];
+  },
 });

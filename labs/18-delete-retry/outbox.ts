@@ -122,6 +122,13 @@ export class Outbox extends ProductScene<typeof Answer, { alertAfterMs: number }
     });
   }
 
+  /** `readOutbox` fails for this long, and other faults go on. */
+  async falter(ms: number): Promise<void> {
+    this.trouble({ kind: "query", causesErrors: true }, ms);
+    this.liftAfter(ms, this.world.faults.query({ only: "readOutbox", fail: true }));
+    await this.wait(ms);
+  }
+
   repair(): void {
     for (const repair of this.repairs.values()) repair();
     this.repairs.clear();

@@ -9,16 +9,9 @@ const PACE_MS = 5000;
 const SPARE_STEPS = 10;
 
 /** When the product's entry was first gone after this write. */
-export function deletionOf(
-  { keys }: Outbox,
-  { id, moment }: Pick<Debt, "id" | "moment">,
-): { at: number; moment: number } {
-  const states = keys.states.slice(
-    Math.max(
-      keys.states.findLastIndex((state) => state.moment < moment),
-      0,
-    ),
-  );
+export function deletionOf({ keys }: Outbox, id: number, moment: number): { at: number; moment: number } {
+  const atTheWrite = keys.states.findLastIndex((state) => state.moment < moment);
+  const states = keys.states.slice(Math.max(atTheWrite, 0));
   return states.find((state) => !state.keys.has(productKey(id))) ?? { at: Infinity, moment: Infinity };
 }
 
@@ -53,7 +46,7 @@ export function deletesAreDone(outbox: Outbox): void {
       const waiting = debts.filter((each) => touch(each, { startedAt, endedAt: startedAt })).length;
       return waiting > FEW_ENTRIES ? backlogMs(startedAt, relay) : DELETE_MS;
     });
-    if (!chance || deletionOf(outbox, debt).at <= chance.endedAt) continue;
+    if (!chance || deletionOf(outbox, debt.id, debt.moment).at <= chance.endedAt) continue;
     const { state, error } = chance.relay.call;
     const key = productKey(debt.id);
     must(state !== "rejected", "runRelay rejected, and {key} was not deleted after a write: {error}", {
@@ -77,7 +70,9 @@ export function outboxIsEmptied(outbox: Outbox): void {
   for (const debt of outbox.debts) {
     const chance = firstChance(outbox, debt, backlogMs);
     must(
-      !chance || debt.endedAt <= chance.endedAt || deletionOf(outbox, debt).at > chance.endedAt,
+      !chance ||
+        debt.endedAt <= chance.endedAt ||
+        deletionOf(outbox, debt.id, debt.moment).at > chance.endedAt,
       "From {from} ms Redis and the database worked and a relay was running, but at {to} ms entry {entry} was still in the outbox, though its product had been deleted from the cache.",
       { from: chance?.startedAt, to: chance?.endedAt, entry: debt.entry },
     );
@@ -110,9 +105,11 @@ export function relayPauses(outbox: Outbox): void {
 }
 
 /** Troubles that a relay may take for one, because no delete of its own had to succeed between them. */
-function spellsOf(outbox: Outbox): (Period & { count: number })[] {
-  const { debts, world } = outbox;
-  const spells: (Period & { count: number })[] = [];
+type Spell = Period & { count: number };
+
+function spellsOf(outbox: Outbox): Spell[] {
+  const { debts, setting, world } = outbox;
+  const spells: Spell[] = [];
   for (const { startedAt, endedAt, causesErrors, instance } of outbox.troubles) {
     if (instance && !instance.startsWith("relay")) continue;
     const last = spells.at(-1);
@@ -127,7 +124,9 @@ function spellsOf(outbox: Outbox): (Period & { count: number })[] {
           !query.error &&
           touch(calm, { startedAt: query.sentAt, endedAt: query.sentAt }),
       );
-    const count = Number(causesErrors);
+    // What is too short for an alert of its own, and falls within another trouble, gives no ground for a second.
+    const isMinor = endedAt < calm.startedAt && endedAt - startedAt <= setting.alertAfterMs - DELETE_MS;
+    const count = Number(causesErrors && !isMinor);
     if (!last || hasRecovered) spells.push({ startedAt, endedAt, count });
     else Object.assign(last, { endedAt: Math.max(last.endedAt, endedAt), count: last.count + count });
   }
@@ -137,8 +136,7 @@ function spellsOf(outbox: Outbox): (Period & { count: number })[] {
 export function alertsAreDue(outbox: Outbox): void {
   const { alertAfterMs } = outbox.setting;
   const spells = spellsOf(outbox);
-  const spellAt = (time: number): (typeof spells)[number] | undefined =>
-    spells.findLast(({ startedAt }) => startedAt <= time);
+  const spellAt = (time: number): Spell | undefined => spells.findLast(({ startedAt }) => startedAt <= time);
   for (const { alerts, ...relay } of outbox.relays) {
     for (const at of alerts) {
       const spell = spellAt(at);

@@ -1,6 +1,6 @@
 // Mistake: does not forget an outage when it is over.
 // Fails: alert
-// Reason: From {from} ms Redis was down and a delete was owed, but by {to} ms the relay had raised no alert. alertAfterMs is {alertAfterMs}.
+// Reason: The relay raised an alert at {at} ms, after {ms} ms of failures, though alertAfterMs is {alertAfterMs}.
 import { sleep, type Changes, type Env, type OutboxEntry } from "cachelab";
 
 export interface RelayOptions {

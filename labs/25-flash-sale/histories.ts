@@ -1,73 +1,67 @@
-import { between, failing, histories, magnitude, oneOf, overlapping, singleActions } from "cachelab/spec";
-import { slow, sometimes, weighted, type Phase } from "cachelab/spec";
+import { between, failing, histories, magnitude, oneOf, overlapping, scriptFor } from "cachelab/spec";
+import { slow, someOf, sometimes, weighted } from "cachelab/spec";
 import { LightDay } from "./light-day";
 
-type Step = Phase<LightDay>;
+const { buy, crawl, hang, importAndRush, importOne, importShelf, loseData } = scriptFor<LightDay>();
+const { read, readEverywhere, sellOut, update, wait } = scriptFor<LightDay>();
 
-const { once, maybe } = singleActions<LightDay>();
-const on = between(0, 3);
+const anywhere = between(0, 3);
 // With its own 20 ms, a query takes up to 120.
-const slowMs = weighted([1, magnitude(1, 100)], [1, 100]);
-const upset: Step[2] = { wait: [2, magnitude(1, 12_000)], loseData: [1], hang: [1, magnitude(100, 12_000)] };
-const watching = { on, isSteady: oneOf(false, false, true) };
+const slowMs = weighted([1, magnitude(1, 100)], [2, 100]);
+const isSteady = oneOf(false, false, true);
+const upset = someOf(0, 1, wait(magnitude(1, 12_000)), hang(magnitude(100, 12_000)), loseData());
 
-/** Many rows change just after they were cached, at the opening or later, so that the longest TTLs show. */
+/** Many rows change just after they were cached, at the opening or later, so that the longest TTLs show. Then bots come. */
 export const shelves = histories("shelves", LightDay, {
   count: 1,
-  phases: () => [
-    once({ importShelf: [1, { from: 0, count: 20 }] }),
-    once({ wait: [1, 11_000] }),
-    once({ importShelf: [1, { from: 20, count: 40 }] }),
-    once({ wait: [1, 61_000] }),
-    once({ crawl: [1] }),
+  phases: [
+    [importShelf({ from: 0, count: 20 }), wait(11_000)],
+    [importShelf({ from: 20, count: 40 }), wait(61_000), crawl()],
+    [wait(3000), importAndRush({ on: anywhere, product: between(100, 300) })],
   ],
 });
 
+/** A row changes soon after a read or an update of it, and Redis may hang while it is old. */
 export const imports = histories("imports", LightDay, {
   count: 2,
-  phases: () =>
-    [0, 100, 1, 0, 101, 1].flatMap((product) => [
-      maybe(upset),
-      once({
-        read: [2, { on, product, pace: overlapping, query: sometimes(0.5, slow(slowMs)) }],
-        update: [1, { ...watching, product }],
-      }),
-      once({ wait: [1, magnitude(1, 900)] }),
-      once({ importOne: [1, { ...watching, product }] }),
-      once({ hang: [1, oneOf(3000, 12_000)], wait: [2, 3000] }),
-    ]),
+  phases: [0, 100, 1, 0, 101, 102].map((product, on) => {
+    const place = { on: on % 4, product };
+    const query = sometimes(0.5, slow(slowMs));
+    return [
+      upset,
+      someOf(1, 1, read({ ...place, pace: overlapping, query }), update({ ...place, isSteady })),
+      wait(magnitude(1, 900)),
+      importOne({ ...place, isSteady }),
+      someOf(1, 1, wait(3000), hang(oneOf(3000, 12_000))),
+    ];
+  }),
 });
 
-/** An update at any point of a fill or of another update, with Redis hanging or losing its data in between. */
+/** An update overtakes a fill or another update, and has one on its heels. Or its instance has just met a hang. */
 export const updates = histories("updates", LightDay, {
   count: 3,
-  phases: () =>
-    [0, 100, 0, 1, 100, 0].flatMap((product) => [
-      [0, 2, upset],
-      once({ update: [1, { ...watching, product }], readEverywhere: [1, product] }),
-      once({ wait: [1, oneOf(0, 400, 2200, 11_000)] }),
-      once({
-        read: [3, { on, product, pace: overlapping, query: { replyDelayMs: slowMs } }],
-        update: [1, { ...watching, product, pace: overlapping, query: { replyDelayMs: slowMs } }],
-      }),
-      once({ wait: [1, magnitude(1, 120)] }),
-      once({ update: [1, { ...watching, product, query: sometimes(0.2, slow(slowMs)) }] }),
-    ]),
+  phases: [0, 100, 1].map((product, on) => {
+    const overtaken = { on: anywhere, product, pace: overlapping, query: { replyDelayMs: slowMs } };
+    return [
+      [upset, wait(11_000)],
+      [product === 1 ? update({ ...overtaken, isSteady }) : read(overtaken), wait(magnitude(5, 100))],
+      update({ on, product, isSteady, query: sometimes(0.2, slow(slowMs)) }),
+      update({ on, product: 2, isSteady: false }),
+      [hang(oneOf(400, 400, 3000)), read({ on, product: between(3, 99) }, 0, 6)],
+      [readEverywhere(product), update({ on, product, isSteady })],
+    ];
+  }),
 });
 
-const query = sometimes(
-  0.4,
-  weighted([1, slow(slowMs)], [2, failing().map((mishap) => ({ ...mishap, only: "takeStock" }))]),
-);
-const buy = { on, product: between(0, 4), pace: sometimes(0.3, overlapping), query };
+const failedTake = failing().map((mishap) => ({ ...mishap, only: "takeStock" }));
+const query = sometimes(0.5, weighted([1, slow(slowMs)], [2, failedTake]));
 
+/** Buys overlap and fail, with an upset among them, and then the product is bought until none is left. */
 export const buys = histories("buys", LightDay, {
   count: 3,
-  phases: () => [
-    ...[0, 1, 2].flatMap<Step>(() => [
-      [4, 7, { buy: [1, buy] }],
-      once({ ...upset, update: [1, { ...watching, product: 2 }] }),
-    ]),
-    once({ sellOut: [1] }),
-  ],
+  phases: [4, 0, 1, 3, 2].map((product) => {
+    const some = buy({ on: anywhere, product, pace: sometimes(0.3, overlapping), query }, 1, 3);
+    const reprice = update({ on: anywhere, product, isSteady: false }, product === 2 ? 1 : 0);
+    return [some, upset, reprice, some, sellOut(product)];
+  }),
 });

@@ -5,6 +5,7 @@ import { STALE_MS } from "./staleness";
 const UNITS = [3, 1, 4, 0, 6];
 const QUIET_AFTER_HANG_MS = 3000;
 const SHELF_GAP_MS = 50;
+const RUSH_SIZE = 8;
 // When to look at a changed row, as shares of its budget. An import's last look allows for one slow query.
 const GLANCES = {
   update: [0.06, 0.14, 0.4, 0.9, 1.015],
@@ -38,6 +39,7 @@ export class LightDay extends Sale {
   }
 
   async readEverywhere(product: number): Promise<void> {
+    await this.pause(this.lastHangEnd + QUIET_AFTER_HANG_MS);
     for (let on = 0; on < INSTANCES; on++) await this.read({ on, product });
   }
 
@@ -51,15 +53,13 @@ export class LightDay extends Sale {
     return this.perform(manner, (shop) => shop.buy(this.idOf(product)));
   }
 
-  async sellOut(): Promise<void> {
+  async sellOut(product: number): Promise<void> {
     await this.settle();
-    await this.wait(QUIET_AFTER_HANG_MS);
-    for (const [product, units] of UNITS.entries()) {
-      for (let turn = 0; turn <= units; turn++) {
-        await this.buy({ on: turn % INSTANCES, product });
-        if (this.calls.at(-1)!.value === false) break;
-        await this.wait(200);
-      }
+    await this.pause(this.lastHangEnd + QUIET_AFTER_HANG_MS);
+    for (let turn = 0; turn <= UNITS[product]; turn++) {
+      await this.buy({ on: turn % INSTANCES, product });
+      if (this.callsOf("buy").at(-1)!.value === false) break;
+      await this.wait(200);
     }
   }
 
@@ -80,6 +80,15 @@ export class LightDay extends Sale {
     if (this.lastHangEnd < this.world.now + HANG_MS) await this.pause(this.lastHangEnd + HANG_MS);
     this.import([this.idOf(watch.product)]);
     this.watches.push(this.watch(watch, "import"));
+  }
+
+  /** Nobody asks for an imported row until its budget is spent, and bots have just taken what a limiter allows. */
+  async importAndRush(place: { on: number; product: number }): Promise<void> {
+    await this.read(place);
+    this.import([this.idOf(place.product)]);
+    await this.wait(STALE_MS.import + 2 * HANG_MS);
+    for (const id of this.otherIds.slice(-RUSH_SIZE)) this.request(place.on, (shop) => shop.getProduct(id));
+    await this.read(place);
   }
 
   async importShelf({ from, count }: { from: number; count: number }): Promise<void> {

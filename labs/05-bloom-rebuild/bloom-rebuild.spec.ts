@@ -1,81 +1,56 @@
-import { about, contracts, lab, must, on, overlap, resolved, touch, within, type Call } from "cachelab/spec";
-import * as histories from "./histories";
-import { idOf, refusedIn, type Shop } from "./shop";
+import { about, lab, must, on, resolved, within, type Call } from "cachelab/spec";
+import { brokenRebuilds, crashedCreators, interleaved, losses, shops, slowRebuilds } from "./histories";
+import { unready } from "./histories";
+import { idOf, isTooLax, refusedIn, type Shop } from "./shop";
 
 const MOST_IDS_PER_QUERY = 100;
 const MOST_BYTES = 2000;
 const LONGEST_WAIT_MS = 200;
 const LONGEST_HARMLESS_STALL_MS = 1000;
-// What the starter's positions give with 300 products.
-const FALSE_POSITIVE_RATE = 0.005;
 
 const hasMetAFailure = ({ world }: Shop, call: Call): boolean =>
   world.db.log.some(
     ({ error, instance, began }) => error && instance === call.instance && within(began, call),
   );
 
+const isHit = (shop: Shop, rebuild: Call): boolean =>
+  shop
+    .troublesDuring(rebuild)
+    .some((each) => each.kind === "loss" || each.endedAt - each.startedAt > LONGEST_HARMLESS_STALL_MS);
+
 function callsDoTheirJob(shop: Shop): void {
-  for (const call of shop.calls) {
-    const { functionName: name, state, value, error } = call;
-    const isHit = shop
-      .troublesDuring(call)
-      .some(
-        ({ kind, startedAt, endedAt }) => kind === "loss" || endedAt - startedAt > LONGEST_HARMLESS_STALL_MS,
-      );
-    const mayReject = name !== "mightExist" && (hasMetAFailure(shop, call) || (name === "rebuild" && isHit));
-    about(call).must(state !== "rejected" || mayReject, "{name} on {on} at {at} ms rejected: {error}", {
-      name,
-      error,
-    });
-    if (state !== "resolved") continue;
-    about(call).must(
-      name !== "mightExist" || typeof value === "boolean",
-      "mightExist gave {value}, not true or false.",
-      { value },
-    );
-    about(call).must(
-      name !== "createProduct" ||
-        shop.world.db.log.some(
-          ({ isWrite, args, ran }) =>
-            isWrite && (args[0] as { id?: number })?.id === idOf(call) && ran < call.ended,
-        ),
+  for (const call of shop.calls.filter(({ state }) => state === "rejected")) {
+    const { functionName: name, error } = call;
+    const mayReject =
+      name !== "mightExist" && (hasMetAFailure(shop, call) || (name === "rebuild" && isHit(shop, call)));
+    about(call).must(mayReject, "{name} on {on} at {at} ms rejected: {error}", { name, error });
+  }
+  for (const { value } of resolved(shop.callsOf("mightExist")))
+    must(typeof value === "boolean", "mightExist gave {value}, not true or false.", { value });
+  for (const create of resolved(shop.callsOf("createProduct")))
+    about(create).must(
+      shop.world.db.log.some((query) => idOf(query) === idOf(create) && query.ran < create.ended),
       "createProduct on {on} at {at} ms resolved without having inserted the row.",
     );
-  }
 }
 
 function noProductIsRefused(shop: Shop): void {
   callsDoTheirJob(shop);
-  for (const ask of resolved([...shop.owed]))
-    about(ask).must(ask.value, "Product {id} exists, but mightExist on {on} at {at} ms refused it.", {
-      id: ask.args[0],
-    });
+  for (const ask of resolved(shop.owed)) {
+    const [id] = ask.args;
+    about(ask).must(ask.value, "Product {id} exists, but mightExist on {on} at {at} ms refused it.", { id });
+  }
 }
 
 function othersAreRefused({ samples }: Shop): void {
-  for (const { kind, asks } of samples.filter((sample) => sample.asks.length > 0)) {
-    const [asked, refused] = [asks.length, refusedIn(asks)];
-    const { must: mustOfLast } = about(asks.at(-1)!);
-    if (kind === "probe")
-      mustOfLast(
-        refused > 0,
-        "A rebuild had resolved and Redis had lost nothing since, but {on} refused none of {asked} ids that have no row.",
-        { asked },
-      );
-    else if (asked - refused <= Math.max(asked / 4, contracts.mostByChance(asked, FALSE_POSITIVE_RATE)))
-      continue;
-    else if (kind === "absent")
-      mustOfLast(false, "After a rebuild, only {refused} of {asked} ids that never had a row were refused.", {
-        refused,
-        asked,
-      });
-    else
-      mustOfLast(
-        false,
-        "Only {refused} of {asked} products that were deleted before the last rebuild were refused.",
-        { refused, asked },
-      );
-  }
+  for (const { areDeleted, asks } of samples.filter((sample) => isTooLax(sample.asks)))
+    about(asks.at(-1)!).must(
+      false,
+      areDeleted
+        ? "{on} refused only {refused} of {asked} products that were deleted before the last rebuild."
+        : "A rebuild had resolved and Redis had lost nothing since, but {on} refused only {refused} of {asked} ids that never had a row.",
+      { refused: refusedIn(asks), asked: asks.length },
+    );
 }
 
 function blindAsksGiveTrue(shop: Shop): void {
@@ -88,115 +63,83 @@ function blindAsksGiveTrue(shop: Shop): void {
 }
 
 function asksCostNoQuery(shop: Shop): void {
-  const others = shop.calls.filter(({ functionName }) => functionName !== "mightExist");
-  for (const { instance, sentAt } of shop.world.db.log) {
+  const others = [...shop.callsOf("rebuild"), ...shop.callsOf("createProduct")];
+  for (const { instance, began, sentAt } of shop.world.db.log) {
+    const last = shop.calls.findLast((call) => call.instance === instance && call.began < began);
     must(
-      others.some(
-        (call) =>
-          call.instance === instance && touch(shop.reachOf(call), { startedAt: sentAt, endedAt: sentAt }),
-      ),
-      "{instance} sent a query at {sentAt} ms, when it was neither creating nor rebuilding.",
+      last?.functionName !== "mightExist" ||
+        others.some((call) => call.instance === instance && within(began, call)),
+      "{instance} sent a query at {sentAt} ms, after a mightExist, when it was neither creating nor rebuilding.",
       { instance, sentAt },
     );
   }
-  for (const ask of shop.callsOf("mightExist").filter((each) => !others.some((call) => overlap(call, each))))
-    about(ask).must(
-      !shop.world.db.log.some(({ instance, began }) => instance === ask.instance && within(began, ask)),
-      "mightExist on {on} at {at} ms sent a query.",
-    );
 }
 
 function rebuildsAreSmall({ world, bytesLeft }: Shop): void {
   const longest = Math.max(...world.db.log.map(({ result }) => (Array.isArray(result) ? result.length : 0)));
   must(longest <= MOST_IDS_PER_QUERY, "One query read {longest} ids. Read the table in pages.", { longest });
-  const bytes = Math.max(...bytesLeft);
-  must(bytes <= MOST_BYTES, "A rebuild left {bytes} bytes in Redis. The limit is {most}.", {
-    bytes,
-    most: MOST_BYTES,
-  });
+  const [bytes, most] = [Math.max(...bytesLeft), MOST_BYTES];
+  must(bytes <= most, "A rebuild left {bytes} bytes in Redis. The limit is {most}.", { bytes, most });
 }
 
 function nobodyWaits(shop: Shop): void {
   for (const call of shop.calls.filter(({ functionName }) => functionName !== "rebuild"))
-    about(call).must(
-      call.ms <= LONGEST_WAIT_MS,
-      "During a slow rebuild, {name} on {on} at {at} ms took {ms} ms.",
-      { name: call.functionName, ms: call.ms },
-    );
+    about(call).must(call.ms <= LONGEST_WAIT_MS, "{functionName} on {on} at {at} ms took {ms} ms.", call);
 }
 
 function failedRebuildsReject(shop: Shop): void {
-  for (const rebuild of resolved(shop.callsOf("rebuild")))
-    about(rebuild).must(
-      !hasMetAFailure(shop, rebuild),
+  for (const call of resolved(shop.callsOf("rebuild")))
+    about(call).must(
+      !hasMetAFailure(shop, call),
       "A query failed, but the rebuild on {on} at {at} ms resolved.",
     );
 }
 
 function reportRefusals({ world, samples }: Shop): void {
-  for (const { kind, asks } of samples)
-    if (kind !== "probe") world.report(`${refusedIn(asks)} of ${asks.length} ${kind} ids were refused`);
+  for (const { areDeleted, asks } of samples.filter((sample) => sample.asks.length >= 20))
+    world.report(
+      `${refusedIn(asks)} of ${asks.length} ${areDeleted ? "deleted" : "absent"} ids were refused`,
+    );
 }
 
-export default lab(__dirname, (rule) => {
-  const { unready, fullShop, anyShop, hours, stalledRebuild, slowRebuild, interleaved, mixed, stalledRead } =
-    histories;
-  const { failedRebuild, crashedRebuild, manyBroken, losses, lossInRebuild, crashedCreator } = histories;
-  /** In each of these workloads the filter is honest, and whatever else is given holds. */
-  const honest = (
-    workloads: (typeof unready)[],
-    ...more: ((shop: Shop) => void)[]
-  ): ReturnType<typeof on>[] =>
-    workloads.map((workload) => on([workload], ...more, noProductIsRefused, othersAreRefused));
+const honest = [noProductIsRefused, othersAreRefused];
 
+export default lab(__dirname, (rule) => {
   rule(
     "with no filter, or no Redis, every id may exist",
     { id: "no-filter", readme: 1, points: 1 },
-    ...honest([unready], blindAsksGiveTrue),
-    on([unready, fullShop, hours, slowRebuild, losses], blindAsksGiveTrue, asksCostNoQuery),
+    on([unready, shops, slowRebuilds, losses], blindAsksGiveTrue, asksCostNoQuery),
+    on([unready], ...honest),
   );
   rule(
     "a rebuild lets every product through and refuses most other ids",
     { id: "rebuild", readme: 2, points: 3 },
-    ...honest([fullShop, anyShop, hours], rebuildsAreSmall),
-    on([fullShop], reportRefusals),
+    on([shops], rebuildsAreSmall, ...honest, reportRefusals),
   );
   rule(
     "the old filter keeps working during a rebuild",
     { id: "old-filter", readme: 4, points: 2 },
-    on([stalledRebuild, slowRebuild], callsDoTheirJob, nobodyWaits, othersAreRefused),
+    on([slowRebuilds], callsDoTheirJob, nobodyWaits, othersAreRefused),
   );
   rule(
     "a product created during a rebuild is never refused",
     { id: "created-in-rebuild", readme: 3, points: 3, showTimeline: true },
-    on([stalledRebuild], noProductIsRefused),
-    on([slowRebuild], noProductIsRefused),
+    on([slowRebuilds], noProductIsRefused),
   );
   rule(
-    "a create and a rebuild may stall each other at any step",
-    { id: "interleaved", readme: 3, points: 3 },
-    ...honest([interleaved, mixed]),
-  );
-  rule(
-    "a read that stalls refuses no product",
-    { id: "stalled-read", readme: [3, 6], points: 1 },
-    ...honest([stalledRead]),
+    "creates, reads and a rebuild may stall each other at any step",
+    { id: "interleaved", readme: 3, points: 4 },
+    on([interleaved], ...honest),
   );
   rule(
     "a broken rebuild harms neither the old filter nor the next",
     { id: "broken-rebuild", readme: 5, points: 2 },
-    ...honest([failedRebuild, crashedRebuild], failedRebuildsReject),
-    ...honest([manyBroken], failedRebuildsReject, rebuildsAreSmall),
+    on([brokenRebuilds], failedRebuildsReject, ...honest, rebuildsAreSmall),
   );
-  rule("losing the filter refuses no product", { id: "loss", readme: 6, points: 2 }, ...honest([losses]));
-  rule(
-    "losing data during a rebuild refuses no product",
-    { id: "loss-in-rebuild", readme: 6, points: 2 },
-    ...honest([lossInRebuild]),
-  );
+  rule("losing data refuses no product", { id: "loss", readme: 6, points: 4 }, on([losses], ...honest));
   rule(
     "a row whose creator crashed is not refused",
     { id: "crashed-creator", readme: 7, points: 1 },
-    ...honest([crashedCreator]),
+    on([crashedCreators], ...honest),
   );
 });

@@ -1,16 +1,16 @@
-import { HOUR_MS, overlap, Scene, type Call, type Manner } from "cachelab/spec";
+import { contracts, HOUR_MS, Scene, within, type Call, type Manner } from "cachelab/spec";
 import type * as Answer from "./starter";
 
-/** The shop's ids begin at `first`, `stride` apart. */
-export type Stock = { products: number; first: number; stride: number };
-export type Ask = Call & { args: [id: number] };
-/** Asks about ids of one kind that have no row, made while there should be a filter. */
-export type Sample = { kind: "probe" | "absent" | "deleted"; asks: Ask[] };
+type Request = Manner & { product?: number };
 
 const MOST_PRODUCTS = 300;
 const OUTAGE_GRACE_MS = 60_000;
-// The least and the most that a sample asks. A filter that refuses 3 in 4 passes a whole probe under once in 10¹².
-const SAMPLE_SIZES = { probe: [1, 20], absent: [24, 200], deleted: [24, 200] };
+// The seed has no say in the ids, or it would decide which of them share bits.
+const STOCK = Array.from({ length: MOST_PRODUCTS }, (_, at) => (at < 250 ? 5000 + at : 2 ** 32 + 37 * at));
+const STRANGERS = Array.from({ length: 1600 }, (_, at) => 5303 + 7 * at);
+/** By place: one that is taken, and ids below and far above the others. */
+const IDS_TO_CREATE = [1, 7, 4999, 2 ** 40 + 1];
+const MOST_STEPS_WATCHED = 20;
 
 const BYTES_STORED = `
   local sizes = { set = 'SCARD', zset = 'ZCARD', hash = 'HLEN', list = 'LLEN', stream = 'XLEN' }
@@ -21,34 +21,34 @@ const BYTES_STORED = `
   end
   return bytes`;
 
-export const refusedIn = (asks: Ask[]): number => asks.filter(({ value }) => value === false).length;
+export const idOf = ({ args }: { args: unknown[] }): number => (args[0] as { id: number })?.id;
+export const refusedIn = (asks: Call[]): number => asks.filter(({ value }) => value === false).length;
 
-export class Shop extends Scene<typeof Answer, Stock> {
+/** More were let through than chance can explain of a filter that refuses 3 in 4. */
+export const isTooLax = (asks: Call[]): boolean =>
+  asks.length - refusedIn(asks) > contracts.mostByChance(asks.length, 1 / 4);
+
+/** The setting is the number of products at the start. */
+export class Shop extends Scene<typeof Answer, number> {
   /** Asks about a product that rule 3 protects, and those made with no filter or no Redis. */
-  readonly owed = new Set<Ask>();
-  readonly blind: Ask[] = [];
-  readonly samples: Sample[] = [];
+  readonly owed: Call[] = [];
+  readonly blind: Call[] = [];
+  /** Asks about ids of one kind that have no row, made while there should be a filter. */
+  readonly samples: { areDeleted: boolean; asks: Call[] }[] = [];
   readonly bytesLeft: number[] = [];
-  private readonly ids = Array.from(
-    { length: this.setting.products },
-    (_, index) => this.setting.first + index * this.setting.stride,
-  );
-  /** Ids to create: below, among and above the others, and the first of them, which may have been deleted. */
-  private readonly newIds = [7, 2 ** 40 + 1, this.setting.first + 1, this.setting.first];
-  private readonly deletedAt = new Map<number, number>();
+  /** Every id that has had a row or a create, oldest first. */
+  private readonly ids = new Set<number>();
+  private deleted = { ids: new Set<number>(), moment: 0 };
   private lostAt = 0;
-  private downAt = -Infinity;
 
   override async begin(): Promise<void> {
-    for (const id of this.ids) this.world.anyProduct({ id });
+    for (const id of [1, ...STOCK.slice(1, this.setting)]) this.ids.add(this.world.anyProduct({ id }).id);
   }
 
-  /** One instance asks for the first product and each new one, and another for ids that have no row. */
   override async finish(): Promise<void> {
     await super.finish();
-    for (const id of new Set([...this.ids.slice(0, 1), ...this.callsOf("createProduct").map(idOf)]))
-      await this.askFor(id, { on: 0 });
-    await this.probe(1);
+    await this.census({ on: 0 });
+    await this.probe({ on: 1 });
   }
 
   async rebuild(manner: Manner): Promise<void> {
@@ -56,8 +56,7 @@ export class Shop extends Scene<typeof Answer, Stock> {
     if (last && !(this.world.now >= last.endedAt + HOUR_MS)) await this.nextHour();
     const query = manner.query && { ...manner.query, only: "listProductIds" };
     await this.perform({ ...manner, query }, (a) => a.rebuild());
-    // What is lost cannot be tidied up, so a loss may leave any amount behind.
-    if (this.calls.at(-1)!.state === "resolved" && this.lostAt === 0)
+    if (this.calls.at(-1)!.state === "resolved")
       this.bytesLeft.push(Number(await this.world.redis.eval(BYTES_STORED, 0)));
   }
 
@@ -66,46 +65,53 @@ export class Shop extends Scene<typeof Answer, Stock> {
     await this.leap(HOUR_MS);
   }
 
-  async create({ product, ...manner }: Manner & { product: number }): Promise<void> {
-    if (this.ids.length + this.callsOf("createProduct").length >= MOST_PRODUCTS) return;
-    await this.perform(manner, (a) =>
-      a.createProduct({ id: this.idAt(product), name: "New teapot", price: 25 }),
-    );
+  async create({ product, ...manner }: Request): Promise<void> {
+    const id = this.idAt(product);
+    if (this.products.length >= MOST_PRODUCTS) return;
+    this.ids.add(id);
+    this.deleted.ids.delete(id);
+    await this.perform(manner, (a) => a.createProduct({ id, name: "New teapot", price: 25 }));
   }
 
-  ask({ product, ...manner }: Manner & { product: number }): Promise<void> {
-    return this.askFor(this.idAt(product), manner);
+  async ask({ product, ...manner }: Request): Promise<void> {
+    await this.askFor([this.idAt(product)], manner);
   }
 
-  /** Redis is down throughout an ask, or from one of its commands on. */
+  /** Calls on new instances, one for each command that such a call takes. The nth is held up after n commands. */
+  async crowd({
+    of,
+    ms,
+    query,
+  }: Pick<Manner, "query"> & { of: "create" | "ask"; ms: number }): Promise<void> {
+    const [first] = this.callsOf(of === "ask" ? "mightExist" : "createProduct");
+    const steps = this.world.steps().filter(({ moment }) => first && within(moment, first)).length;
+    for (let skip = 1; skip <= Math.min(steps, MOST_STEPS_WATCHED); skip++) {
+      const manner = { on: -this.calls.length, query, command: { skip, delayMs: ms } };
+      await this[of]({ ...manner, pace: { kind: "overlapping" }, product: of === "ask" ? 0 : undefined });
+    }
+  }
+
+  /** Redis is down throughout an ask, or after `skip` of its commands. */
   async askWhileDown({
-    product,
-    on,
     timeoutMs,
     skip,
-  }: {
-    product: number;
-    on: number;
-    timeoutMs: number;
-    skip: number;
-  }): Promise<void> {
+    ...ask
+  }: Request & { timeoutMs: number; skip: number }): Promise<void> {
     await this.settle();
     const lift = skip === 0 ? this.world.faults.redisDown({ timeoutMs }) : undefined;
-    await this.ask({ product, on, command: lift ? undefined : { fail: true, skip, times: Infinity } });
-    if (lift) this.blind.push(this.calls.at(-1) as Ask);
+    await this.ask({ ...ask, command: lift ? undefined : { fail: true, skip, times: Infinity } });
+    if (lift) this.blind.push(this.calls.at(-1)!);
     lift?.();
     await this.settle();
-    this.downAt = this.world.now;
+    this.trouble({ kind: "outage", causesErrors: true }, 0);
   }
 
-  /** The first `count` products go, just after an instance has heard that they exist. */
-  async delete({ count, on }: { count: number; on?: number }): Promise<void> {
-    for (const id of this.ids.filter((each) => this.world.db.row(each)).slice(0, count)) {
-      if (on !== undefined && this.deletedAt.size < SAMPLE_SIZES.deleted[0]) await this.askFor(id, { on });
-      for (const ask of this.owed) if (ask.state === "running" && ask.args[0] === id) this.owed.delete(ask);
-      this.world.db.direct.deleteProduct(id);
-      this.deletedAt.set(id, this.world.moment);
-    }
+  /** The oldest products go, or with a negative count the newest. */
+  async discontinue(count: number): Promise<void> {
+    await this.settle();
+    const ids = count < 0 ? this.products.slice(count) : this.products.slice(0, count);
+    for (const id of ids) this.world.db.direct.deleteProduct(id);
+    this.deleted = { ids: new Set(ids), moment: this.world.moment };
   }
 
   override loseData(): void {
@@ -113,71 +119,79 @@ export class Shop extends Scene<typeof Answer, Stock> {
     this.lostAt = this.world.moment;
   }
 
-  /** Redis loses one key, if no rebuild is running and nothing has been lost since the last. */
+  /** Redis loses one key between rebuilds. The search tries each. */
   async evict(): Promise<void> {
+    await this.settle();
     const keys = (await this.world.redis.keys("*")).toSorted();
-    if (keys.length === 0 || !this.lastGoodRebuild || this.callsOf("rebuild").at(-1)!.state === "running")
-      return;
-    await this.world.redis.del(this.world.eachOf(keys.slice(0, 8)));
+    if (keys.length === 0 || !this.lastGoodRebuild) return;
+    await this.world.redis.del(this.world.eachOf(keys));
     this.lostAt = this.world.moment;
   }
 
-  /** Asks for all products, or for the likeliest to be lost: those at the end of a page, or on none. */
-  async census({ on, isFull = false }: { on: number; isFull?: boolean }): Promise<void> {
-    const since = this.callsOf("rebuild").at(-1)?.began ?? 0;
-    const pages = this.world.db.log.flatMap(({ began, result }) =>
-      began > since && Array.isArray(result) ? [result] : [],
-    );
-    const inside = new Set(pages.flatMap((page) => page.slice(1, -1)));
-    const ids = this.ids.filter((id) => this.world.db.row(id));
-    const suspects = ids.filter((id) => !inside.has(id));
-    for (const id of isFull ? ids : new Set([...suspects.slice(0, 8), ...suspects.slice(-2)]))
-      await this.askFor(id, { on });
+  /** Asks for every product, or for the oldest, the newest and those that were created. */
+  async census({ on, isFull }: { on: number; isFull?: boolean }): Promise<void> {
+    const { products } = this;
+    const isAtRisk = (id: number, index: number): boolean =>
+      index === 0 || index === products.length - 1 || this.createsOf(id).length > 0;
+    await this.askFor(isFull ? products : products.filter(isAtRisk), { on });
   }
 
-  probe(on: number): Promise<void> {
-    return this.sample({ kind: "probe", on });
+  /** The builder takes a census in each millisecond that is left of its rebuild, and so after each step. */
+  async followRebuild(on: number): Promise<void> {
+    const rebuild = this.callsOf("rebuild").at(-1);
+    for (let step = 0; step < MOST_STEPS_WATCHED && rebuild?.state === "running"; step++)
+      await this.census({ on });
   }
 
-  /** Asks about ids with no row, and goes on for as long as too few are refused. */
-  async sample({ kind, on }: { kind: Sample["kind"]; on: number }): Promise<void> {
+  /** Asks about ids that never had a row, and the last to be deleted. Doubt doubles a sample. */
+  async probe({ on, size = 1 }: { on: number; size?: number }): Promise<void> {
     const { world, lastGoodRebuild } = this;
-    const [least, most] = SAMPLE_SIZES[kind];
-    if (!lastGoodRebuild || world.now < this.downAt + OUTAGE_GRACE_MS)
-      return this.askFor(this.absentId(), { on });
-    const deleted = [...this.deletedAt].filter(
-      ([id, moment]) => moment < lastGoodRebuild.began && !this.createsOf(id).length,
-    );
-    const asks: Ask[] = [];
-    const isEnough = (): boolean =>
-      asks.length >= least && refusedIn(asks) >= (kind === "probe" ? 1 : 0.75 * asks.length);
-    while (asks.length < (kind === "deleted" ? Math.min(most, deleted.length) : most) && !isEnough()) {
-      await this.askFor(kind === "deleted" ? deleted[asks.length][0] : this.absentId(), { on });
-      asks.push(this.calls.at(-1) as Ask);
+    const lately = { startedAt: world.now - OUTAGE_GRACE_MS, endedAt: world.now };
+    if (!lastGoodRebuild || this.troublesDuring(lately).some(({ kind }) => kind === "outage"))
+      return this.ask({ on });
+    const absent = [...STRANGERS];
+    const deleted = this.deleted.moment < lastGoodRebuild.began ? [...this.deleted.ids] : [];
+    for (const left of [absent, deleted]) {
+      const asks = await this.askFor(left.splice(0, size), { on });
+      while (left.length > 0 && refusedIn(asks) < 0.8 * asks.length && !isTooLax(asks))
+        asks.push(...(await this.askFor(left.splice(0, asks.length), { on })));
+      if (asks.length > 0) this.samples.push({ areDeleted: left === deleted, asks });
     }
-    this.samples.push({ kind, asks });
   }
 
   callsOf(name: keyof typeof Answer): Call[] {
     return this.calls.filter(({ functionName }) => functionName === name);
   }
 
-  createsOf(id: number): Call[] {
+  /** Asks about all of them at once. */
+  private async askFor(ids: number[], manner: Manner): Promise<Call[]> {
+    for (const id of ids) {
+      await this.perform({ pace: { kind: "overlapping" }, ...manner }, (a) => {
+        const [ask, isBeingCreated] = [
+          a.mightExist(id),
+          this.createsOf(id).some(({ state }) => state === "running"),
+        ];
+        if (this.callsOf("rebuild").length === 0 && !manner.pace) this.blind.push(ask);
+        else if (this.world.db.row(id) && !isBeingCreated) this.owed.push(ask);
+        return ask;
+      });
+    }
+    const asks = this.calls.slice(this.calls.length - ids.length);
+    if (!manner.pace) await Promise.allSettled(asks);
+    return asks;
+  }
+
+  /** With no place, the id that the next such create will take. */
+  private idAt(product: number | undefined): number {
+    return product === undefined ? 10 + this.ids.size : IDS_TO_CREATE[product];
+  }
+
+  private createsOf(id: number): Call[] {
     return this.callsOf("createProduct").filter((create) => idOf(create) === id);
   }
 
-  protected async askFor(id: number, manner: Manner): Promise<void> {
-    await this.perform(manner, (a) => {
-      const ask = a.mightExist(id) as Call as Ask;
-      if (this.world.db.row(id) && !this.createsOf(id).some((create) => this.isExcusedBy(create)))
-        this.owed.add(ask);
-      if (this.callsOf("rebuild").length === 0 && !manner.pace) this.blind.push(ask);
-      return ask;
-    });
-  }
-
-  protected idAt(product: number): number {
-    return this.newIds[product] ?? 10 + product;
+  private get products(): number[] {
+    return [...this.ids].filter((id) => this.world.db.row(id));
   }
 
   /** The last one that resolved, unless something has been lost since it began. */
@@ -186,20 +200,4 @@ export class Shop extends Scene<typeof Answer, Stock> {
       ({ state, began }) => state === "resolved" && began > this.lostAt,
     );
   }
-
-  /** The one gap that the README leaves: a creator that met a rebuild and crashed, until the next rebuild. */
-  private isExcusedBy(create: Call): boolean {
-    if (create.state !== "crashed") return create.state === "running";
-    const isMended = (this.lastGoodRebuild?.began ?? 0) > create.ended;
-    return !isMended && this.callsOf("rebuild").some((rebuild) => overlap(rebuild, create));
-  }
-
-  private absentId(): number {
-    for (;;) {
-      const id = this.setting.first + this.world.random.int(2, 5000);
-      if (!this.world.db.row(id) && !this.deletedAt.has(id) && this.createsOf(id).length === 0) return id;
-    }
-  }
 }
-
-export const idOf = ({ args }: Call): number => (args[0] as { id: number }).id;

@@ -1,5 +1,5 @@
 // Mistake: checks that the bitmap is there, and reads it in a later step.
-// Fails: stalled-read
+// Fails: loss
 // Reason: Product {id} exists, but mightExist on {on} at {at} ms refused it.
 import { hash, type Env, type NewProduct } from "cachelab";
 

@@ -1,6 +1,6 @@
 // Mistake: throws the filter away on every create.
 // Fails: old-filter
-// Reason: A rebuild had resolved and Redis had lost nothing since, but {on} refused none of {asked} ids that have no row.
+// Reason: A rebuild had resolved and Redis had lost nothing since, but {on} refused only {refused} of {asked} ids that never had a row.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

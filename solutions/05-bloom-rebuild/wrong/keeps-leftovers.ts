@@ -1,6 +1,6 @@
 // Mistake: builds on top of what a broken rebuild left.
 // Fails: broken-rebuild
-// Reason: Only {refused} of {asked} products that were deleted before the last rebuild were refused.
+// Reason: {on} refused only {refused} of {asked} products that were deleted before the last rebuild.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

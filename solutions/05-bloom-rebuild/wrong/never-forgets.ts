@@ -1,6 +1,6 @@
 // Mistake: merges the new bitmap into the old, so deleted products stay.
 // Fails: rebuild
-// Reason: Only {refused} of {asked} products that were deleted before the last rebuild were refused.
+// Reason: {on} refused only {refused} of {asked} products that were deleted before the last rebuild.
 import { hash, type Env, type NewProduct } from "cachelab";
 
 const BITS = 4096;

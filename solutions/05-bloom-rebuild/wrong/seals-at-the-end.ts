@@ -1,5 +1,5 @@
 // Mistake: seals whatever is there at the end, even if Redis lost the first pages.
-// Fails: loss-in-rebuild
+// Fails: loss
 // Reason: Product {id} exists, but mightExist on {on} at {at} ms refused it.
 import { hash, type Env, type NewProduct } from "cachelab";
 

@@ -30,14 +30,15 @@ export function isLastingString({ key, type, hasTtl }: StoredFilter): void {
   must(!hasTtl, "{key} has a TTL. When it ends, every item is a false negative.", { key });
 }
 
+export function cellsFit({ cells }: StoredFilter, size: number): void {
+  const last = Math.max(...cells.keys());
+  must(last < size, "Position {last} is in use, past the end of a filter of {size}.", { last, size });
+}
+
 /** `items` different items, each with `hashes` cells, are scattered over a filter of `size` cells. */
-export function cellsAreScattered(
-  { cells }: StoredFilter,
-  size: number,
-  hashes: number,
-  items: number,
-): void {
-  const expected = items * hashes;
+export function cellsAreScattered(stored: StoredFilter, size: number, hashes: number, items: number): void {
+  cellsFit(stored, size);
+  const [{ cells }, expected] = [stored, items * hashes];
   // On average a position meets half of the others. With double hashing, an item's may all coincide.
   const mostShared = mostByChance(expected, expected / size / 2) + Math.max(3 * hashes, expected / 100);
   must(

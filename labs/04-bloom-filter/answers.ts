@@ -20,10 +20,8 @@ export function answersTo(ask: Use): boolean[] {
 }
 
 export function addedItemsAreFound(scene: Filters): void {
-  contracts.rejectOnlyWithCause(
-    scene,
-    scene.calls.filter((call) => !isOnAList(scene, call)),
-  );
+  const onBitmaps = scene.calls.filter((call) => !isOnAList(scene, call));
+  contracts.rejectOnlyWithCause(scene, onBitmaps);
   for (const ask of asksIn(scene)) {
     const [[filter, items], answers] = [ask.args, answersTo(ask)];
     const added = scene.addedTo(filter, ({ state, ended }) => state === "resolved" && ended < ask.began);
@@ -58,11 +56,7 @@ export function bitsAreInTheBitmap(scene: Filters): void {
   for (const [filter, stored] of scene.stored) {
     if (scene.addedTo(filter).size === 0) continue;
     contracts.isLastingString(stored);
-    const last = Math.max(...stored.cells.keys());
-    must(last < filter.bits, "Bit {last} is set, past the end of a filter of {bits} bits.", {
-      last,
-      bits: filter.bits,
-    });
+    contracts.cellsFit(stored, filter.bits);
   }
 }
 
@@ -71,7 +65,7 @@ export function callsTakeThreeTrips(scene: Filters): void {
     const [{ hashes }, { length }] = call.args;
     // A round trip takes 1 virtual ms, and computing takes none.
     about(call).must(
-      call.ms <= 3 || !contracts.isUntroubled(scene, call),
+      call.ms <= 3 || !isAlone(scene, call) || !contracts.isUntroubled(scene, call),
       "{name} took as long as {trips} round trips, with hashes {hashes} and a list of length {length}.",
       { name: call.functionName, trips: call.ms, hashes, length },
     );

@@ -1,18 +1,9 @@
 import { contracts, lab, must, on, type LabWorld } from "cachelab/spec";
-import {
-  addedItemsAreFound,
-  askingAddsNothing,
-  bitsAreInTheBitmap,
-  callsTakeThreeTrips,
-  failuresReject,
-} from "./answers";
+import { addedItemsAreFound, askingAddsNothing, bitsAreInTheBitmap } from "./answers";
+import { callsTakeThreeTrips, failuresReject } from "./answers";
 import { failures, largest, MOST_ITEMS, races, turns } from "./histories";
-import {
-  bitsAreScattered,
-  everyBitCounts,
-  falsePositivesAreRare,
-  lookalikesAreToldApart,
-} from "./measurements";
+import { bitsAreScattered, everyBitCounts } from "./measurements";
+import { falsePositivesAreRare, lookalikesAreToldApart } from "./measurements";
 import type * as Answer from "./starter";
 
 async function plansFollowTheFormulas(world: LabWorld<typeof Answer>): Promise<void> {
@@ -22,13 +13,7 @@ async function plansFollowTheFormulas(world: LabWorld<typeof Answer>): Promise<v
       const size = await a.planFilter(capacity, rate);
       const bits = (-capacity * Math.log(rate)) / Math.LN2 ** 2;
       const best = [bits, size?.bits].map((each) => (each / capacity) * Math.LN2);
-      const facts = {
-        capacity,
-        rate: String(rate),
-        size,
-        bits: Math.round(bits),
-        best: Math.round(best[0] * 10) / 10,
-      };
+      const facts = { capacity, rate: String(rate), size, bits: Math.round(bits), best: +best[0].toFixed(1) };
       must(
         Number.isInteger(size?.bits) && Number.isInteger(size?.hashes),
         "planFilter({capacity}, {rate}) gave {size}. Both bits and hashes must be whole numbers.",

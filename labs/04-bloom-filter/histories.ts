@@ -1,19 +1,11 @@
-import {
-  alone,
-  between,
-  contracts,
-  fields,
-  histories,
-  listOf,
-  LOOKALIKE_NAMES,
-  magnitude,
-} from "cachelab/spec";
-import { oneOf, overlapping, racing, Scene, slow, sometimes, stalling, weighted } from "cachelab/spec";
-import type { Call, Manner, Mishap } from "cachelab/spec";
+import { alone, between, contracts, fields, histories, listOf, LOOKALIKE_NAMES } from "cachelab/spec";
+import { magnitude, oneOf, overlapping, racing, Scene, scriptFor, slow, sometimes } from "cachelab/spec";
+import { someOf, stalling, weighted, type Call, type Manner, type Mishap } from "cachelab/spec";
 import type * as Answer from "./starter";
 
 export type Filter = Parameters<typeof Answer.add>[1];
 export type Use = Call<boolean[]> & { args: [Filter, string[]] };
+type Name = "add" | "mightContain";
 type Size = Omit<Filter, "key">;
 type Request = Manner & { filter: number; items: number[] };
 
@@ -36,25 +28,19 @@ export class Filters extends Scene<typeof Answer, Size> {
     { ...this.setting, key: `${this.key}:list` },
   ];
   readonly stored = new Map<Filter, contracts.StoredFilter>();
+  private last?: Pick<Request, "filter" | "items">;
 
-  async add({ filter, items, ...manner }: Request): Promise<void> {
-    await this.prepare(filter);
-    await this.perform(manner, (a) => a.add(this.filters[filter], items.map(itemAt)));
+  add(request: Request): Promise<void> {
+    return this.call("add", request);
   }
 
-  async ask({ filter, items, ...manner }: Request): Promise<void> {
-    await this.prepare(filter);
-    await this.perform(manner, (a) => a.mightContain(this.filters[filter], items.map(itemAt)));
+  ask(request: Request): Promise<void> {
+    return this.call("mightContain", request);
   }
 
   /** The items of the last call are added or asked about again, perhaps elsewhere. */
-  async again({
-    name,
-    filter,
-    ...manner
-  }: Manner & { name: "add" | "mightContain"; filter?: number }): Promise<void> {
-    const [same, items] = this.calls.at(-1)?.args ?? [this.filters[0], []];
-    await this.perform(manner, (a) => a[name](filter === undefined ? same : this.filters[filter], items));
+  async again({ name, ...changes }: Manner & { name: Name; filter?: number }): Promise<void> {
+    if (this.last) await this.call(name, { ...this.last, ...changes });
   }
 
   /** A new instance, which can remember nothing, asks for all that was added. */
@@ -75,56 +61,68 @@ export class Filters extends Scene<typeof Answer, Size> {
     return new Set(adds.filter(counts).flatMap(({ args }) => args[1]));
   }
 
-  private async prepare(filter: number): Promise<void> {
+  private async call(name: Name, { filter, items, ...manner }: Request): Promise<void> {
+    this.last = { filter, items };
     if (filter === NOT_A_BITMAP) await this.world.redis.rpush(this.filters[filter].key, "not a bitmap");
+    await this.perform(manner, (a) => a[name](this.filters[filter], items.map(itemAt)));
   }
 }
 
+const { add, ask, again, wait, settle } = scriptFor<Filters>();
 const run = fields({ from: between(0, 40), count: magnitude(0, MOST_ITEMS), step: oneOf(1, 2) }).map(
   ({ from, count, step }) => Array.from({ length: count }, (_, index) => from + index * step),
 );
-const few = listOf(between(0, 11), 1, 4);
-const place = { on: between(0, 1), filter: weighted([4, 0], [1, 1], [1, 2]) };
-const request = {
-  ...place,
-  items: weighted([4, few], [1, run]),
-  command: sometimes(0.15, slow(magnitude(1, 5000), 1)),
-};
-const again = { on: place.on, name: oneOf("mightContain", "add"), filter: sometimes(0.3, between(0, 2)) };
+const on = between(0, 1);
+const few = { on, filter: weighted([4, 0], [1, 1], [1, 2]), items: listOf(between(0, 11), 1, 4) };
+const any = { ...few, items: weighted([6, few.items], [1, run]) };
+const request = { ...any, command: sometimes(0.15, slow(magnitude(1, 5000), 1)) };
+const repeat = { on, name: oneOf("mightContain", "add"), filter: sometimes(0.3, between(0, 2)) };
+const slowly = { ...few, on: 0, pace: weighted([1, alone], [2, overlapping]), command: slow(50) };
 const sizes = fields<Size>({ bits: magnitude(1000, 100_000), hashes: magnitude(1, 11) });
 
-/** Calls that take turns. */
+/** A slow ask or add is repeated on its instance, while another adds or asks. Then calls take turns. */
 export const turns = histories("turns", Filters, {
-  count: 14,
+  count: 9,
   setting: weighted([4, sizes], [1, { bits: 61, hashes: 3 }]),
-  phases: () => [
-    [6, 12, { add: [3, request], ask: [3, request], again: [3, again], leap: [1, magnitude(1, 3e9)] }],
+  phases: [
+    [
+      ask({ ...slowly, filter: 0 }),
+      wait(5),
+      again({ name: "add", on: 1 }),
+      again({ name: "mightContain", on: 0 }),
+      settle(),
+    ],
+    [
+      add({ ...slowly, filter: 1 }),
+      again({ name: "add", on: 0 }),
+      again({ name: "mightContain", on: 1 }),
+      settle(),
+    ],
+    [5, 9, { add: [3, request], ask: [3, request], again: [3, repeat], leap: [1, magnitude(1, 3e9)] }],
   ],
 });
 
-const longest = { on: 0, filter: 0, items: Array.from({ length: MOST_ITEMS }, (_, index) => index) };
+const longest = { on: 0, filter: 0, items: [...Array(MOST_ITEMS).keys()] };
+const empty = { ...longest, items: [] };
 
+/** The longest list with the most hashes, and the empty list. */
 export const largest = histories("largest", Filters, {
   count: 1,
   setting: { bits: 1_000_000, hashes: 16 },
-  phases: () => [
-    [1, 1, { add: [1, longest] }],
-    [1, 1, { add: [1, { ...longest, items: [] }] }],
-    [1, 1, { ask: [1, { ...longest, items: [] }] }],
-  ],
+  phases: [add(longest), add(empty), ask(empty)],
 });
 
-const beside = {
-  ...place,
-  items: few,
-  pace: weighted([2, racing], [2, stalling(50, 3)], [1, overlapping], [1, alone]),
-};
+const pace = weighted([2, racing], [2, stalling(50, 3)], [1, overlapping], [1, alone]);
 
+/** Calls overlap, in filters so small that they share bytes. */
 export const races = histories("races", Filters, {
-  count: 10,
+  count: 8,
   schedules: 4,
   setting: { bits: oneOf(200, 24, 5000), hashes: between(1, 3) },
-  phases: () => [[2, 4, { add: [3, beside], again: [1, { ...again, pace: beside.pace }], ask: [1, beside] }]],
+  phases: [
+    add({ ...few, filter: 0, pace }, 2),
+    someOf(1, 2, add({ ...few, pace }), again({ ...repeat, pace }), ask({ ...few, pace })),
+  ],
 });
 
 const failure = weighted<Mishap>(
@@ -132,26 +130,18 @@ const failure = weighted<Mishap>(
   [1, fields({ loseReply: true, skip: between(0, 1) })],
 );
 const failing = {
-  ...place,
+  ...few,
   filter: weighted([4, 0], [1, NOT_A_BITMAP]),
-  items: weighted([9, few], [1, run]),
   command: sometimes(0.6, failure),
   pace: weighted([4, alone], [1, overlapping]),
 };
 
-export const failures = histories("failures", Filters, {
-  count: 14,
-  setting: { bits: 20_000, hashes: between(1, 4) },
-  phases: () => [
-    [
-      5,
-      9,
-      {
-        add: [3, failing],
-        ask: [3, failing],
-        again: [2, { ...again, on: 0, filter: undefined }],
-        settle: [2],
-      },
-    ],
+/** Any command of a call fails, once or for good, and the call is made again. With 8 hashes, the first list is long. */
+export const failures = histories<Filters, Size>("failures", Filters, {
+  count: 10,
+  setting: { bits: 20_000, hashes: oneOf(1, 2, 3, 4, 8) },
+  phases: ({ hashes }) => [
+    hashes === 8 ? [add({ ...longest, command: { fail: true, skip: 1 } }), settle()] : [],
+    [5, 9, { add: [3, failing], ask: [3, failing], again: [2, { on: 0, name: repeat.name }], settle: [2] }],
   ],
 });

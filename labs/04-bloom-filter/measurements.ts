@@ -27,11 +27,9 @@ const LOOKALIKES: ((id: string) => [member: string, stranger: string])[] = [
   (id) => [`1${"/long".repeat(52)}${id}`, `2${"/long".repeat(52)}${id}`],
 ];
 
-/** Consecutive ids, on which a weak hash does worst. */
-function anyItems(world: World, count: number, prefix: string = "product:"): string[] {
-  const first = world.random.int(10, 89) * 1000;
-  return Array.from({ length: count }, (_, index) => `${prefix}${first + index}`);
-}
+/** Consecutive ids, on which a weak hash does worst. The seed has no say, or it would decide a close case. */
+const anyItems = (count: number, prefix: string = "product:"): string[] =>
+  Array.from({ length: count }, (_, index) => `${prefix}${41_000 + index}`);
 
 /** A new filter, with one instance that adds to it. Each question goes to a new one, which can remember nothing. */
 function open(world: World, bits: number, hashes: number): OpenFilter {
@@ -59,25 +57,23 @@ function open(world: World, bits: number, hashes: number): OpenFilter {
 
 export async function bitsAreScattered(world: World): Promise<void> {
   for (const [bits, hashes, items] of [
+    [57, 2, 100],
     [200_003, 1, 300],
     [2_000_000, 4, 400],
   ]) {
     const { key, add } = open(world, bits, hashes);
-    await add(anyItems(world, items));
+    await add(anyItems(items));
     contracts.cellsAreScattered(await contracts.readFilter(world, key, 1), bits, hashes, items);
   }
 }
 
 export async function everyBitCounts(world: World): Promise<void> {
   const { key, add, found } = open(world, 5000, 16);
-  const items = anyItems(world, 1);
-  await add(items);
+  const [item] = anyItems(1);
+  await add([item]);
   for (const at of (await contracts.readFilter(world, key, 1)).cells.keys()) {
     await world.redis.setbit(key, at, 0);
-    must((await found(items)).length === 0, "{item} gave true, though its bit {at} was 0.", {
-      item: items[0],
-      at,
-    });
+    must((await found([item])).length === 0, "{item} gave true, though its bit {at} was 0.", { item, at });
     await world.redis.setbit(key, at, 1);
   }
 }
@@ -85,7 +81,7 @@ export async function everyBitCounts(world: World): Promise<void> {
 export async function falsePositivesAreRare(world: World): Promise<void> {
   const [bits, hashes] = [1523, 6];
   const { key, add, found } = open(world, bits, hashes);
-  const strangers = anyItems(world, 150 + STRANGERS);
+  const strangers = anyItems(150 + STRANGERS);
   const members = strangers.splice(0, 150);
   const fill: [number, number][] = [[0, 0]];
   for (let added = 25; added <= members.length; added += 25) {
@@ -97,10 +93,8 @@ export async function falsePositivesAreRare(world: World): Promise<void> {
     "An item that was added gave false: a false negative.",
   );
   const shareSet = (items: number): number => 1 - Math.exp((-hashes * items) / bits);
-  const [count, expected] = [
-    (await found(strangers)).length,
-    Math.round(STRANGERS * shareSet(members.length) ** hashes),
-  ];
+  const count = (await found(strangers)).length;
+  const expected = Math.round(STRANGERS * shareSet(members.length) ** hashes);
   must(
     count <= MOST_FALSE_POSITIVES,
     "{count} of {asked} items that were never added gave true. The formula says about {expected}.",
@@ -118,19 +112,15 @@ export async function falsePositivesAreRare(world: World): Promise<void> {
 
 export async function lookalikesAreToldApart(world: World): Promise<void> {
   const { add, found } = open(world, 100_003, 4);
-  const pairs = anyItems(world, 8, "").flatMap((id) => LOOKALIKES.map((pairOf) => pairOf(id)));
+  const pairs = anyItems(8, "").flatMap((id) => LOOKALIKES.map((pairOf) => pairOf(id)));
   await add(pairs.map(([member]) => member));
   // Each stranger stands beside a member, where an answer in the wrong place shows.
   const passed = new Set(await found(pairs.flat()));
   const mixedUp = pairs.filter(([, stranger]) => passed.has(stranger));
+  const [member, stranger] = (mixedUp[0] ?? []).map((item) => new InFull(item));
   must(
     mixedUp.length <= contracts.mostByChance(pairs.length, 1e-4),
     "In a nearly empty filter, {count} of {asked} items that were never added gave true. One is {stranger}, and {member} was added.",
-    {
-      count: mixedUp.length,
-      asked: pairs.length,
-      member: new InFull(mixedUp[0]?.[0]),
-      stranger: new InFull(mixedUp[0]?.[1]),
-    },
+    { count: mixedUp.length, asked: pairs.length, member, stranger },
   );
 }

@@ -1,26 +1,15 @@
-import {
-  alone,
-  between,
-  contracts,
-  histories,
-  LOOKALIKE_NAMES,
-  magnitude,
-  oneOf,
-  overlapping,
-} from "cachelab/spec";
-import { racing, resolved, Scene, slow, sometimes, stalling, weighted } from "cachelab/spec";
-import type { Call, Manner, Phase } from "cachelab/spec";
+import { alone, between, contracts, histories, listOf, LOOKALIKE_NAMES, magnitude } from "cachelab/spec";
+import { oneOf, overlapping, racing, resolved, Scene, scriptFor, slow, someOf } from "cachelab/spec";
+import { sometimes, stalling, weighted, type Call, type Choice, type Manner } from "cachelab/spec";
 import type * as Answer from "./starter";
 
 export type Filter = Parameters<typeof Answer.add>[1];
 export type Use = Call & { args: [Filter, string] };
-type Setting = Omit<Filter, "key"> & {
-  /** No add takes a filter past this many. */
-  mostHeld?: number;
-  /** There is one item, so a remove too many can harm no other. */
-  hasOneItem?: boolean;
-};
-type Request = Manner & { item: number; filter?: number; times?: number };
+type Stored = contracts.StoredFilter;
+/** No add takes a filter past `mostHeld` items. */
+type Setting = Omit<Filter, "key"> & { mostHeld?: number };
+/** One call for each of the items. */
+type Request = Manner & { items: number[]; filter?: number };
 
 // Every other item is an odd one. The seed has no say, or it would decide which counters items share.
 const itemAt = (place: number): string => LOOKALIKE_NAMES[(place - 1) / 2] ?? `product:${place}`;
@@ -35,48 +24,41 @@ export class Filters extends Scene<typeof Answer, Setting> {
     { key: `${this.key}:2`, counters: 301, hashes: 2 },
   ];
   /** Each filter as the history left it, and once all that was added has been removed again. */
-  readonly ends: {
-    filter: Filter;
-    left: contracts.StoredFilter;
-    emptied: contracts.StoredFilter;
-    lastAsks: Use[];
-  }[] = [];
-  readonly strangers: { remove: Use; before: contracts.StoredFilter; after: contracts.StoredFilter }[] = [];
+  readonly ends: { filter: Filter; left: Stored; emptied: Stored; lastAsks: Use[] }[] = [];
+  readonly strangers: { remove: Use; before: Stored; after: Stored }[] = [];
 
-  async add({ item, filter = 0, times = 1, ...manner }: Request): Promise<void> {
+  async add({ items, filter = 0, ...manner }: Request): Promise<void> {
     const [where, { mostHeld = Infinity }] = [this.filters[filter], this.setting];
-    for (
-      let time = 0;
-      time < times && this.callsTo("add", where).length - this.callsTo("remove", where).length < mostHeld;
-      time++
-    )
-      await this.call("add", where, itemAt(item), manner);
+    for (const item of items.map(itemAt))
+      if (this.held(where) < mostHeld) await this.call("add", where, item, manner);
   }
 
   /** Nobody removes a false positive, so this takes back only adds that have resolved. */
-  async remove({ item, filter = 0, times = 1, ...manner }: Request): Promise<void> {
-    const [where, name] = [this.filters[filter], itemAt(item)];
-    for (let time = 0; time < times && (this.setting.hasOneItem || this.held(where, name) > 0); time++)
-      await this.call("remove", where, name, { ...manner, on: (manner.on + time) % 3 });
+  async remove({ items, filter = 0, ...manner }: Request): Promise<void> {
+    for (const [index, item] of items.map(itemAt).entries()) {
+      // With one item, a remove too many can harm no other.
+      if (this.setting.mostHeld === 1 || this.held(this.filters[filter], item) > 0)
+        await this.call("remove", this.filters[filter], item, { ...manner, on: (manner.on + index) % 3 });
+    }
   }
 
-  async ask({ item, filter = 0, ...manner }: Request): Promise<void> {
-    await this.call("mightContain", this.filters[filter], itemAt(item), manner);
+  async ask({ items, filter = 0, ...manner }: Request): Promise<void> {
+    for (const item of items.map(itemAt)) await this.call("mightContain", this.filters[filter], item, manner);
   }
 
   /** Removes an item that has just given false. Meanwhile another instance asks for those that are there. */
-  async removeStranger({ item, filter = 0, ...manner }: Request): Promise<void> {
-    const [where, name] = [this.filters[filter], itemAt(item)];
+  async removeStranger({ items, ...manner }: Omit<Request, "filter">): Promise<void> {
+    const [[filter], item] = [this.filters, itemAt(items[0])];
     await this.settle();
-    await this.call("mightContain", where, name, { on: manner.on });
+    await this.call("mightContain", filter, item, { on: manner.on });
     if (this.calls.at(-1)!.value !== false) return;
-    const before = await this.read(where);
-    await this.call("remove", where, name, manner);
+    const before = await this.read(filter);
+    await this.call("remove", filter, item, manner);
     const remove = this.calls.at(-1)!;
-    for (const other of remove.state === "running" ? this.itemsOf(where) : [])
-      await this.call("mightContain", where, other, { on: 2 });
+    for (const other of remove.state === "running" ? this.itemsOf(filter) : [])
+      await this.call("mightContain", filter, other, { on: 2 });
     await this.settle();
-    this.strangers.push({ remove, before, after: await this.read(where) });
+    this.strangers.push({ remove, before, after: await this.read(filter) });
   }
 
   /** One instance takes back every add, and another asks before an item's first and last remove, and at the end. */
@@ -107,8 +89,8 @@ export class Filters extends Scene<typeof Answer, Setting> {
     );
   }
 
-  /** How many of the item's adds stand throughout a span, whatever order overlapping calls take. */
-  held(filter: Filter, item: string, { began, ended } = { began: Infinity, ended: Infinity }): number {
+  /** How many adds, of one item or of all, stand throughout a span, whatever order overlapping calls take. */
+  held(filter: Filter, item?: string, { began, ended } = { began: Infinity, ended: Infinity }): number {
     const adds = resolved(this.callsTo("add", filter, item)).filter((add) => add.ended < began);
     return adds.length - this.callsTo("remove", filter, item).filter((remove) => remove.began < ended).length;
   }
@@ -121,59 +103,59 @@ export class Filters extends Scene<typeof Answer, Setting> {
     return this.perform(manner, (a) => a[name](filter, item));
   }
 
-  private read({ key }: Filter): Promise<contracts.StoredFilter> {
+  private read({ key }: Filter): Promise<Stored> {
     return contracts.readFilter(this.world, key, 4);
   }
 }
 
+const { add, remove, ask, removeStranger, wait, settle } = scriptFor<Filters>();
 const on = between(0, 1);
-const some = { on, item: between(0, 3), filter: weighted([3, 0], [1, 1], [1, 2]) };
-const slowly = { ...some, command: sometimes(0.2, slow(magnitude(1, 100), 1)) };
-const first = { on, item: 0 };
+const upTo = (last: number): Choice<number[]> => listOf(between(0, last), 1, 1);
+const times = (...counts: number[]): Choice<number[]> =>
+  oneOf(...counts.map((count) => Array(count).fill(0)));
+const first = { on, items: [0] };
+const here = { on: 0, items: [0] };
+const some = { on, items: upTo(3), filter: weighted([3, 0], [1, 1], [1, 2]) };
+const slowly = { ...some, command: sometimes(0.2, slow(magnitude(1, 250), 1)) };
+const lateReply = { pace: overlapping, command: sometimes(0.5, oneOf({ replyDelayMs: 50 })) };
 
-/** Calls that take turns, in roomy filters. */
+/** An instance asks before and after another adds. Then calls take turns, with up to 14 adds of one item. */
 export const turns = histories("turns", Filters, {
-  count: 7,
-  setting: { counters: magnitude(101, 5000), hashes: between(1, 4) },
-  phases: () => [
-    [10, 16, { add: [3, slowly], ask: [3, some], remove: [3, slowly], leap: [1, magnitude(1, 3e9)] }],
+  count: 6,
+  setting: { counters: magnitude(101, 200_000), hashes: magnitude(1, 10), mostHeld: 14 },
+  phases: [
+    [ask({ ...here, ...lateReply }), wait(5), add({ on: 1, items: times(1, 1, 2, 14) }), ask(here), settle()],
+    [8, 12, { add: [3, slowly], ask: [3, some], remove: [3, slowly], leap: [1, magnitude(1, 3e9)] }],
   ],
 });
 
-export const nearlyFull = histories("nearly-full", Filters, {
-  count: 1,
-  setting: { counters: 9, hashes: 1 },
-  phases: () => [[1, 1, { add: [1, { ...first, times: 14 }] }]],
-});
-
+/** So many hashes in so few counters that an item's own coincide. */
 export const coinciding = histories("coinciding", Filters, {
   count: 6,
   setting: { counters: between(8, 9), hashes: between(5, 7), mostHeld: 2 },
-  phases: () => [[8, 8, { add: [1, { on, item: between(0, 3) }], remove: [1, { on, item: between(0, 3) }] }]],
+  phases: [someOf(8, 8, add({ on, items: upTo(3) }), remove({ on, items: upTo(3) }))],
 });
 
-const stranger = { on, item: between(0, 30), pace: weighted([2, alone], [1, stalling(20, 2)]) };
+const stranger = { on, items: upTo(30), pace: weighted([2, alone], [1, stalling(20, 2)]) };
+const neighbour = { on, items: upTo(7) };
 
 /** Crowded, so that most strangers share a counter with a member. */
 export const strangers = histories("strangers", Filters, {
-  count: 4,
+  count: 3,
   setting: { counters: between(16, 24), hashes: between(2, 4) },
-  phases: () => [
-    [1, 1, { removeStranger: [1, first] }],
-    [3, 4, { add: [1, { on, item: between(0, 5) }] }],
-    [8, 8, { removeStranger: [5, stranger], remove: [1, { on, item: between(0, 5) }] }],
+  phases: [
+    removeStranger(first),
+    add(neighbour, 3, 4),
+    [8, 8, { removeStranger: [5, stranger], remove: [1, neighbour] }],
   ],
 });
 
-const neighbour = { on, item: between(0, 8) };
-
 /** One item fills its counters, or nearly, while others that share some of them come and go. */
 export const filling = histories("filling", Filters, {
-  count: 6,
+  count: 5,
   setting: { counters: between(8, 11), hashes: between(2, 5) },
-  phases: () => [
-    [0, 2, { add: [1, neighbour] }],
-    [1, 1, { add: [1, { ...first, times: oneOf(16, 7, 13, 15, 17, 33) }] }],
+  phases: [
+    [add(neighbour, 0, 2), add({ on, items: times(16, 7, 13, 15, 17, 33) })],
     [
       8,
       12,
@@ -182,51 +164,45 @@ export const filling = histories("filling", Filters, {
   ],
 });
 
-const pace = weighted([2, racing], [2, stalling(250, 4)], [1, overlapping]);
-const once = (actions: Phase<Filters>[2]): Phase<Filters> => [1, 1, actions];
-
+/** Two removes race for the only item. */
 export const lastRemoves = histories("last-removes", Filters, {
   count: 6,
   schedules: 6,
-  setting: { counters: 400, hashes: between(1, 3), hasOneItem: true },
-  phases: () => [
-    once({ add: [1, first] }),
-    once({ remove: [1, { ...first, pace }] }),
-    once({ remove: [1, { ...first, pace: racing }] }),
+  setting: { counters: 400, hashes: between(1, 3), mostHeld: 1 },
+  phases: [
+    [add(first), remove({ ...first, pace: weighted([2, racing], [2, stalling(250, 4)], [1, overlapping]) })],
+    remove({ ...first, pace: racing }),
   ],
 });
+
+const stalled = { ...here, pace: stalling(250, 3) };
 
 /** One call stalls at each of its steps while others use its counters, which are nearly empty or nearly full. */
 export const stalls = histories("stalls", Filters, {
-  count: 14,
-  schedules: 3,
+  count: 8,
+  schedules: 5,
   setting: { counters: 8, hashes: oneOf(1, 1, 3) },
-  phases: () => [
-    once({ add: [1, { ...first, times: oneOf(1, 2, 14, 14) }] }),
-    once({
-      remove: [1, { on: 0, item: 0, pace: stalling(250, 3) }],
-      add: [1, { on: 0, item: 0, pace: stalling(250, 3) }],
-    }),
-    once({ add: [2, { on: 1, item: weighted([3, 0], [1, 2]), times: 2 }], remove: [1, { on: 1, item: 0 }] }),
-    once({ ask: [1, { on: 1, item: 0 }] }),
+  phases: [
+    [add({ on, items: times(1, 2, 14, 14) }), someOf(1, 1, remove(stalled), add(stalled))],
+    [remove({ on: 1, items: [0] }, 0, 1), add({ on: 1, items: oneOf([0, 0, 0], [0, 0, 0], [2, 2], []) })],
+    ask({ on: 1, items: [0] }),
   ],
 });
 
+const crowd = { on, items: [...Array(20).keys()], pace: overlapping };
 const inBurst = {
   on,
-  item: weighted([3, 0], [1, between(1, 4)]),
-  times: magnitude(1, 4),
+  items: weighted([3, times(1, 2, 4)], [1, upTo(4)]),
   pace: weighted([2, overlapping], [1, racing]),
 };
 
-export const bursts = histories("bursts", Filters, {
-  count: 5,
+/** Up to 20 calls at once, for one item or for many. */
+export const bursts = histories<Filters, Setting>("bursts", Filters, {
+  count: 4,
   setting: { counters: oneOf(400, 12), hashes: between(1, 3) },
-  phases: () => [
-    once({ add: [1, { ...first, times: oneOf(3, 12), pace: overlapping }] }),
-    once({ settle: [1] }),
-    once({ remove: [1, { ...first, times: oneOf(2, 11), pace: overlapping }] }),
-    once({ settle: [1] }),
-    [4, 5, { add: [2, inBurst], ask: [1, { ...first, pace: overlapping }], remove: [2, inBurst] }],
+  phases: ({ counters }) => [
+    counters > 12 ? [add(crowd), settle(), remove(crowd), settle()] : [],
+    [add({ ...crowd, items: times(3, 12) }), settle(), remove({ ...crowd, items: times(2, 11) }), settle()],
+    someOf(4, 5, add(inBurst), remove(inBurst), ask({ ...first, pace: overlapping })),
   ],
 });

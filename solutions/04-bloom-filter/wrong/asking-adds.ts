@@ -1,6 +1,6 @@
 // Mistake: reads each bit from the reply of a SET.
 // Fails: found
-// Reason: The number of bits set in {key} is {set}. What was added accounts for at most {most}.
+// Reason: Nothing had been added to {key}, yet mightContain on {on} at {at} ms gave true.
 import { hash, type Env } from "cachelab";
 
 type Size = { bits: number; hashes: number };

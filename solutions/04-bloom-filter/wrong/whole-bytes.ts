@@ -1,6 +1,6 @@
 // Mistake: rounds the size up to whole bytes, past the last bit.
 // Fails: bitmap
-// Reason: Bit {last} is set, past the end of a filter of {bits} bits.
+// Reason: Position {last} is in use, past the end of a filter of {size}.
 import { hash, type Env } from "cachelab";
 
 type Size = { bits: number; hashes: number };

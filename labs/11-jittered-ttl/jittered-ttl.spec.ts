@@ -11,6 +11,21 @@ const SHORT_RANGES: Range[] = [
   [1, 1, 8],
 ];
 
+// From the narrowest range that counts to the widest, with small ratios and large. The last gets a close look.
+const RANGES_FOR_ONE: Range[] = [
+  [300, 1, 20],
+  [7 * 86_400, 1, 20],
+  [86_400, 0.015, 20],
+  [3600, 0.1, 20],
+  [600, 0.5, 240],
+];
+const RANGES_FOR_SEVERAL: Range[] = [
+  [38_400, 1 / 128, 20],
+  [YEAR_S, 0.000_01, 20],
+  [400, 0.75, 20],
+  [18_000, 1, 100],
+];
+
 /** What each call's key held as it resolved, and the calls that ran beside it, any of which may have come last. */
 function outcomes(cache: Cache): { call: Write; held: StoredKey | undefined; writers: Write[] }[] {
   return resolved(cache.calls).map((call) => ({
@@ -22,14 +37,10 @@ function outcomes(cache: Cache): { call: Write; held: StoredKey | undefined; wri
 
 function keysExist(cache: Cache): void {
   contracts.rejectOnlyWithCause(cache);
-  for (const { call, held } of outcomes(cache))
-    about(call).must(
-      held?.type === "string",
-      "{key} held no string when the call on {on} at {at} ms resolved.",
-      {
-        key: call.args[0],
-      },
-    );
+  for (const { call, held } of outcomes(cache)) {
+    const [[key], isThere] = [call.args, held?.type === "string"];
+    about(call).must(isThere, "{key} held no string when the call on {on} at {at} ms resolved.", { key });
+  }
 }
 
 function valuesAreStored(cache: Cache): void {
@@ -65,7 +76,6 @@ export default lab<typeof Answer>(__dirname, (rule) => {
     { id: "value", readme: 1, points: 2 },
     on([setting, crashes], keysExist, valuesAreStored),
   );
-
   rule(
     "every lifetime is between baseSeconds and baseSeconds × (1 + ratio)",
     { id: "range", readme: 2, points: 2 },
@@ -78,33 +88,14 @@ export default lab<typeof Answer>(__dirname, (rule) => {
         for (const [call, expiresAt] of await setBatch(world, servers, range)) livesInRange(call, expiresAt);
     },
   );
-
   rule("keys set together on one instance spread evenly", { id: "spread", readme: 3, points: 2 }, (world) =>
-    spreadEvenly(
-      world,
-      1,
-      [300, 1, 20],
-      [7 * 86_400, 1, 20],
-      [86_400, 0.015, 20],
-      [3600, 0.1, 20],
-      [600, 0.5, 240],
-    ),
+    spreadEvenly(world, 1, RANGES_FOR_ONE),
   );
-
   rule(
     "keys set together on several instances spread evenly",
     { id: "spread-shared", readme: 3, points: 2 },
-    (world) =>
-      spreadEvenly(
-        world,
-        4,
-        [38_400, 1 / 128, 20],
-        [YEAR_S, 0.000_01, 20],
-        [400, 0.75, 20],
-        [18_000, 1, 100],
-      ),
+    (world) => spreadEvenly(world, 4, RANGES_FOR_SEVERAL),
   );
-
   rule(
     "the key never exists without a TTL, even after a crash",
     { id: "always-ttl", readme: 4, points: 2 },

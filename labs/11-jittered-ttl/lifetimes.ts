@@ -31,7 +31,8 @@ export async function setBatch(
   servers: Servers,
   [baseSeconds, ratio, count]: Range,
 ): Promise<[CallRecord, number][]> {
-  const firstId = world.absentId() * 10_000;
+  // Not from the seed, which would then decide how evenly a hash of the key spreads.
+  const firstId = 410_000 + world.steps().length;
   const keys = Array.from({ length: count }, (_, index) => `product:${firstId + index}`);
   const calls = keys.map((key, index) =>
     servers[index % servers.length].setWithJitter(key, "x", { baseSeconds, ratio }),
@@ -44,7 +45,7 @@ export async function setBatch(
 }
 
 /** Plots the first range that is uneven, or else the last. */
-export async function spreadEvenly(world: World, instances: number, ...ranges: Range[]): Promise<void> {
+export async function spreadEvenly(world: World, instances: number, ranges: Range[]): Promise<void> {
   const servers = world.instances(instances);
   let chart;
   try {

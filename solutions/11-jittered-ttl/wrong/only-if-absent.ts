@@ -1,6 +1,6 @@
 // Mistake: uses NX, so an old value and its TTL stay.
 // Fails: value
-// Reason: {key} held no string when the call on {on} at {at} ms resolved.
+// Reason: When the call on {on} at {at} ms resolved, {key} held {held}, not {value}.
 import type { Env } from "cachelab";
 
 export interface JitterOptions {

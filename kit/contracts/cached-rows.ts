@@ -8,6 +8,8 @@ import type { ProductCall, Shop } from "./product-scene";
 
 // An entry that lasts less than this is as good as none. The exact time is for `missesAreCached`.
 const SHORTEST_LIFE_MS = 500;
+// A write may delete the entry a second time, this long after it has resolved.
+const LATEST_SECOND_DELETE_MS = 60_000;
 
 /** What a key holds: parsed JSON, the bare text if it is not JSON, or undefined. */
 export function contentOf(stored: StoredKey | undefined): unknown {
@@ -190,8 +192,10 @@ export function entriesLast(shop: Shop): void {
       const instant = { startedAt: at, endedAt: at };
       const reads = shop.reads.filter((read) => read.id === id && touch(shop.reachOf(read), instant));
       const hasLoaded = shop.loadsOf(id).some(({ began }) => reads.some((read) => within(began, read)));
+      const lately = { startedAt: at - LATEST_SECOND_DELETE_MS, endedAt: at };
+      const wasWritten = shop.writes.some((write) => write.id === id && touch(write, lately));
       must(
-        hasLoaded || isDisturbed(shop, id, instant),
+        hasLoaded || wasWritten || isDisturbed(shop, id, instant),
         "At {at} ms {key} was removed or cut short with {seconds} s to live, though nobody was writing that product.",
         { at, key: productKey(id), seconds: (before!.expiresAt - at) / 1000 },
       );

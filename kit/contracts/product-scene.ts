@@ -88,6 +88,11 @@ export class ProductScene<Exports, Setting = undefined> extends Scene<Exports, S
     if (ttlMs > leftMs) await this.wait(ttlMs - leftMs);
   }
 
+  /** An action: waits for the calls of this function to end, and no longer. */
+  async outlastCalls(name: string): Promise<void> {
+    await Promise.allSettled(this.calls.filter(({ functionName }) => functionName === name));
+  }
+
   /** The queries that asked for this product's row. */
   loadsOf(id: number): Query[] {
     return this.world.db.log.filter(

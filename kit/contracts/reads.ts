@@ -127,3 +127,24 @@ export function readsAreFresh(shop: Shop, counts: (stale: StaleRead) => boolean 
     );
   }
 }
+
+/** What a write met while it ran. Calls count if they are for the same product. */
+type Company = "nothing" | "reads" | "a write" | "a failure";
+
+function companyOf(shop: Shop, write: ProductCall): Company {
+  const isRival = (call: ProductCall): boolean =>
+    call.id === write.id && call.began !== write.began && overlap(call, write);
+  if (shop.troublesDuring(write, write.instance).some(({ causesErrors }) => causesErrors)) return "a failure";
+  if (shop.writes.some(isRival)) return "a write";
+  return shop.reads.some((read) => isRival(read) && read.ended < write.ended) ? "reads" : "nothing";
+}
+
+/** No read is stale after a write that had this company, apart from the race that the early labs leave out. */
+export const freshBeside =
+  (...company: Company[]) =>
+  (shop: Shop): void =>
+    readsAreFresh(
+      shop,
+      ({ read, given, write }) =>
+        company.includes(companyOf(shop, write)) && !wasFilledSlowly(shop, read.id, given),
+    );

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { about } from "../rules/violation";
 import type { Changes } from "../shop/types";
+import { rejectOnlyWithCause } from "./calls";
 import { resolved, within } from "./spans";
 import type { ProductCall, Shop } from "./product-scene";
 import type { Version } from "./row-history";
@@ -47,4 +48,10 @@ export function failedWritesReject(shop: Shop): void {
       { name: write.functionName },
     );
   }
+}
+
+/** A write commits, unless something failed. */
+export function writesWork(shop: Shop): void {
+  rejectOnlyWithCause(shop, shop.writes);
+  writesAreCommitted(shop);
 }

@@ -1,74 +1,82 @@
-import {
-  ABSENT,
-  ageingPhases,
-  anyManner,
-  between,
-  failing,
-  histories,
-  HOUR_MS,
-  lastRead,
-  magnitude,
-} from "cachelab/spec";
-import { ProductScene, racing, readingPhase, someChanges, someProduct } from "cachelab/spec";
-import { sometimes, stalling, weighted } from "cachelab/spec";
+import { ABSENT, anyManner, between, cachingPhases, failing, histories, HOUR_MS } from "cachelab/spec";
+import { lastRead, lingeringRead, magnitude, oneOf, overlapping, ProductScene } from "cachelab/spec";
+import { racing, readingPhase, scriptFor, slowRequests, someChanges, someDelayMs } from "cachelab/spec";
+import { someOf, someProduct, sometimes, stalling, weighted } from "cachelab/spec";
 import type * as Answer from "./starter";
 
 export class Shop extends ProductScene<typeof Answer> {}
 
-const delayMs = magnitude(1, 600);
-const manner = anyManner(delayMs, 3);
-const read = { ...manner, product: someProduct };
-const update = { ...manner, product: someProduct, changes: someChanges };
+const { read, update, wait, outlastCalls } = scriptFor<Shop>();
+const manner = anyManner(someDelayMs, 3);
+const any = { ...manner, product: someProduct };
 const plain = { on: between(0, 1), product: 0 };
+const changes = someChanges;
+const repricing = { ...plain, changes: { price: between(100, 999) } };
 
-export const reading = histories("reading", Shop, { count: 12, phases: () => [readingPhase(read)] });
-
-export const ageing = histories("ageing", Shop, { count: 12, phases: () => ageingPhases(plain) });
+export const caching = histories("caching", Shop, { count: 5, phases: cachingPhases(manner) });
 
 export const absence = histories("absence", Shop, {
-  count: 8,
-  phases: () => [
-    readingPhase({ ...manner, product: weighted([3, ABSENT], [1, ABSENT + 1], [1, someProduct]) }),
-  ],
+  count: 6,
+  phases: [readingPhase({ ...manner, product: weighted([3, ABSENT], [1, ABSENT + 1], [1, someProduct]) })],
 });
 
-/** Calls that take turns, with nothing slow. */
+/** Calls take turns, and then an update comes while a read is waiting for Redis. */
 export const turns = histories("turns", Shop, {
-  count: 8,
-  phases: () => [
-    [16, 24, { read: [3, plain], update: [2, { ...plain, changes: someChanges }], settle: [1] }],
+  count: 4,
+  phases: [
+    [16, 24, { read: [3, plain], update: [2, { ...plain, changes }], settle: [1] }],
+    [read(plain), lingeringRead(0), update(repricing), read({ ...plain, on: 0 })],
   ],
 });
 
+/** Calls in any manner. */
 export const writing = histories("writing", Shop, {
-  count: 28,
-  phases: () => [
-    [3, 10, { update: [3, update], read: [4, read], settle: [2], wait: [1, magnitude(1, HOUR_MS)] }],
-    [1, 2, { read: [1, plain] }],
-    ...lastRead,
+  count: 12,
+  phases: [
+    [
+      3,
+      10,
+      { update: [3, { ...any, changes }], read: [4, any], settle: [2], wait: [1, magnitude(1, HOUR_MS)] },
+    ],
+    read(plain, 1, 2),
+    lastRead,
   ],
+});
+
+const second = update({ ...repricing, on: oneOf(0, 0, 1), query: sometimes(0.2, failing()) });
+
+/** An update is slow at each of its requests in turn, while a read comes, or a read and a second update. */
+export const delays = histories("delays", Shop, {
+  count: 4,
+  phases: slowRequests(oneOf(600, 600, 50), 1).flatMap((slowness) =>
+    [[], [second]].map((more) => [
+      [lastRead, update({ ...repricing, on: 0, pace: overlapping, ...slowness }), wait(10)],
+      [read({ ...plain, on: 1 }), read(plain, 0, 1), more],
+      [outlastCalls("updateProduct"), read({ ...plain, on: 2 })],
+    ]),
+  ),
 });
 
 /** One update, with a read or another update at every point of it. */
 export const races = histories("races", Shop, {
-  count: 12,
-  schedules: 10,
-  phases: () => [
-    [0, 1, { read: [1, plain] }],
-    [
-      1,
-      1,
-      { update: [1, { ...plain, changes: someChanges, pace: weighted([2, stalling(50, 3)], [1, racing]) }] },
-    ],
-    [1, 1, { read: [1, { ...plain, on: 2 }], update: [1, { ...plain, on: 2, changes: someChanges }] }],
-    ...lastRead,
+  count: 8,
+  schedules: 8,
+  phases: [
+    read(plain, 0, 1),
+    update({ ...repricing, pace: weighted([2, stalling(50, 3)], [1, racing]) }),
+    someOf(1, 1, read({ ...plain, on: 2 }), update({ ...repricing, on: 2 })),
+    lastRead,
   ],
 });
 
+const doomed = { ...any, changes, query: sometimes(0.7, failing(someDelayMs)) };
+const queued = { ...repricing, on: 0, pace: overlapping, query: sometimes(0.5, failing(5)) };
+
+/** Updates fail, among reads, and then behind other updates on their instance. */
 export const failures = histories("failures", Shop, {
-  count: 14,
-  phases: () => [
-    [2, 6, { update: [1, { ...update, query: sometimes(0.7, failing(delayMs)) }], read: [1, read] }],
-    ...lastRead,
+  count: 10,
+  phases: [
+    [someOf(2, 6, update(doomed), read(any)), lastRead],
+    [update({ ...queued, query: { replyDelayMs: 20 } }), wait(5), update(queued, 1, 2), lastRead],
   ],
 });

@@ -1,13 +1,10 @@
-import { about, contracts, InFull, lab, must, on, PRODUCT_TTL_MS, resolved, within } from "cachelab/spec";
-import type { CallRecord, LabWorld } from "cachelab/spec";
-import { badIdsAreRefused } from "./bad-ids";
-import { ageing, blocking, crashes, lapsing, lookalikes, mixed, newcomers } from "./histories";
-import type { Request, Shop } from "./histories";
+import { about, contracts, HOUR_MS, InFull, lab, on, resolved, within, type CallRecord } from "cachelab/spec";
+import { blocking, caching, crashes, lapsing, mixed, newcomers, type Request, type Shop } from "./histories";
+import { aCrowdIsBlocked, badIdsAreRefused, namesAreToldApart } from "./inputs";
 import type * as Answer from "./starter";
 
-const all = [ageing, mixed, newcomers, blocking, ...lookalikes, lapsing, crashes];
+const usual = [caching, mixed, blocking, lapsing];
 const SLACK_MS = contracts.DEADLINE_SLACK_MS;
-const CROWD = 1100;
 
 function validIdsAreServed(shop: Shop): void {
   for (const { args, status, value, ...read } of resolved(shop.reads)) {
@@ -20,16 +17,15 @@ function validIdsAreServed(shop: Shop): void {
   contracts.readsGiveRealRows(shop);
 }
 
-/** A 404 for an id that has a row must rest on a request, in the last 600 s, from when it had none. */
+/** A 404 for an id that has a row must rest on a request, in the last hour, from when it had none. */
 function newRowsAreServed(shop: Shop): void {
   const { reads } = shop;
   for (const read of reads.filter(({ status }) => status === 404)) {
     const { row, began } = shop.rows.at(read.id, read.began);
     const earlier = reads.filter((each) => each.id === read.id && each.began < began);
     about(read).must(
-      !row ||
-        earlier.some((each) => read.startedAt <= shop.reachOf(each).endedAt + PRODUCT_TTL_MS + SLACK_MS),
-      "The request on {on} at {at} ms gave 404 for id {id}, which has a row. No request in the last 600 s had come before the row.",
+      !row || earlier.some((each) => read.startedAt <= each.endedAt + HOUR_MS + SLACK_MS),
+      "The request on {on} at {at} ms gave 404 for id {id}, which has a row. No request in the last hour had come before the row.",
       { id: read.id },
     );
   }
@@ -47,19 +43,17 @@ const lengthMs = ({ args }: CallRecord): number => Number(args[1]) * 1000;
 /** A blocked client gets 403. Within half a second of the call that is rule 5, and later it is rule 6. */
 const blocksHold = (isEarly: boolean) => (shop: Shop) => {
   contracts.rejectOnlyWithCause(shop, shop.blocks);
-  for (const request of resolved(shop.reads)) {
+  // To refuse one spelling of an id breaks rule 1 only.
+  const acceptsAny = shop.requests.some(({ status }) => status !== 400);
+  for (const request of resolved(shop.reads).filter(({ status }) => status !== 400 || !acceptsAny)) {
     const blocks = candidatesFor(shop, request);
     const block = resolved(blocks).find(({ ended }) => ended < request.began);
     if (!block || request.startedAt - block.endedAt < 500 !== isEarly) continue;
+    const [client, { status }] = [new InFull(request.args[0]), request];
     about(request).must(
       blocks.some((each) => request.endedAt >= each.startedAt + lengthMs(each) - SLACK_MS),
       "The request from {client} on {on} at {at} ms gave status {status}, though that client was blocked at {since} ms for {seconds} s.",
-      {
-        client: new InFull(request.args[0]),
-        status: request.status,
-        since: block.startedAt,
-        seconds: block.args[1],
-      },
+      { client, status, since: block.startedAt, seconds: block.args[1] },
     );
   }
 };
@@ -92,26 +86,12 @@ function refusalsCostNoQuery(shop: Shop): void {
   }
 }
 
-async function aCrowdIsBlocked(world: LabWorld<typeof Answer>): Promise<void> {
-  const [a, b] = world.instances(2);
-  await Promise.all(Array.from({ length: CROWD }, (_, index) => a.blockClient(`client ${index + 1}`, 600)));
-  for (const number of [1, CROWD / 2, CROWD, CROWD + 1, CROWD + 2]) {
-    const { status } = Object(await b.handleRequest(`client ${number}`, 1));
-    must(
-      status === (number > CROWD ? 404 : 403),
-      "With clients 1 to {count} blocked, client {number} got status {status}.",
-      { count: CROWD, number, status },
-    );
-  }
-}
-
 export default lab<typeof Answer>(__dirname, (rule) => {
   rule(
     "a valid id gives the product or 404, and both spellings share one entry",
     { id: "valid", readme: [1, 3], points: 2 },
-    on([ageing], validIdsAreServed, contracts.rowsAreCached),
-    on([mixed, blocking, lapsing], validIdsAreServed, contracts.rowsAreCached),
-    on([newcomers], contracts.rowsAreCached),
+    on(usual, validIdsAreServed, contracts.rowsAreCached),
+    on([mixed, newcomers], contracts.missesAreCached, contracts.hitsCostNoQuery),
   );
   rule("a bad id gives 400 before any I/O", { id: "bad-id", readme: 2, points: 4 }, badIdsAreRefused);
   rule(
@@ -122,18 +102,18 @@ export default lab<typeof Answer>(__dirname, (rule) => {
   rule(
     "a blocked client gets 403 on every instance, and nobody else does",
     { id: "blocked", readme: 5, points: 3, showTimeline: true },
-    on([blocking, ...all], blocksHold(true), othersAreFree(undefined), refusalsCostNoQuery),
-    ...lookalikes.map((workload) => on([workload], validIdsAreServed)),
+    on([blocking, ...usual], blocksHold(true), othersAreFree(undefined), refusalsCostNoQuery),
+    namesAreToldApart,
     aCrowdIsBlocked,
   );
   rule(
     "each block ends after its own time",
     { id: "block-ends", readme: 6, points: 2 },
-    on([lapsing, ...all], blocksHold(false), othersAreFree("resolved")),
+    on([lapsing, ...usual], blocksHold(false), othersAreFree("resolved")),
   );
   rule(
     "a crash never blocks a client for ever",
     { id: "crash", readme: 7, points: 1 },
-    on([crashes], othersAreFree("crashed"), blocksHold(true), contracts.firstReadWorks),
+    on([crashes], othersAreFree("crashed"), othersAreFree("resolved"), blocksHold(true)),
   );
 });

@@ -1,6 +1,6 @@
 // Mistake: remembers a 404 for ever, so an id that was asked for too early is never served.
 // Fails: new-product
-// Reason: The request on {on} at {at} ms gave 404 for id {id}, which has a row. No request in the last 600 s had come before the row.
+// Reason: The request on {on} at {at} ms gave 404 for id {id}, which has a row. No request in the last hour had come before the row.
 import type { Env, Product } from "cachelab";
 
 type Reply = { status: 200; product: Product } | { status: 400 | 403 | 404 };

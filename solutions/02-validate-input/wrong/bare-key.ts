@@ -1,6 +1,6 @@
 // Mistake: uses the name of the client as a key.
 // Fails: blocked
-// Reason: The request from {client} on {on} at {at} ms gave 403, though no block of that client was in force.
+// Reason: {client} had never been blocked, and got status {status}, not {wanted}.
 import type { Env, Product } from "cachelab";
 
 type Reply = { status: 200; product: Product } | { status: 400 | 403 | 404 };

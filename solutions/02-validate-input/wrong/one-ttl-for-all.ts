@@ -1,6 +1,6 @@
 // Mistake: puts every client in one set, which has one TTL.
 // Fails: block-ends
-// Reason: The request from {client} on {on} at {at} ms gave 403, though no block of that client was in force.
+// Reason: The request from {client} on {on} at {at} ms gave status {status}, though that client was blocked at {since} ms for {seconds} s.
 import type { Env, Product } from "cachelab";
 
 type Reply = { status: 200; product: Product } | { status: 400 | 403 | 404 };

@@ -1,7 +1,7 @@
-import { AbsenceScene, ABSENT, ageingPhases, anyManner, between, failing, histories } from "cachelab/spec";
-import { magnitude, oneOf, overlapping, productKey, readingPhase, repeated, scriptFor } from "cachelab/spec";
-import { slow, someProduct, sometimes, stalling, unusualRow, weighted, type Manner } from "cachelab/spec";
-import { type Phase, type NewProduct, type ProductCall } from "cachelab/spec";
+import { AbsenceScene, ABSENT, anyManner, between, cachingPhases, failing, histories } from "cachelab/spec";
+import { lingeringRead, magnitude, oneOf, overlapping, productKey, repeated, scriptFor } from "cachelab/spec";
+import { slow, someDelayMs, someOf, someProduct, sometimes, stalling, weighted } from "cachelab/spec";
+import type { Manner, NewProduct, Phase, Phases, ProductCall } from "cachelab/spec";
 import type * as Answer from "./starter";
 
 export const REMEMBER_MS = 60_000;
@@ -16,64 +16,73 @@ export class Shop extends AbsenceScene<typeof Answer> {
     return this.perform(manner, (a) => a.createProduct({ id: this.ids[product], name: "New teapot", price }));
   }
 
-  /** A product is named after this design's own mark, if it keeps one where the row would be. */
+  /** The second product is named after this design's own mark, if it keeps one where the row would be. */
   async nameAfterMark(): Promise<void> {
     const mark = await this.world.redis.get(productKey(this.ids[ABSENT])).catch(() => null);
-    this.editRow({ product: 0, changes: { name: mark ?? "null" } });
+    this.editRow({ product: 1, changes: { name: mark ?? "null" } });
   }
 }
 
 const { read, create, settle, sinceLoad, nameAfterMark } = scriptFor<Shop>();
-const [delayMs, on, price] = [magnitude(1, 600), between(0, 1), oneOf(25, 0, 30)];
-const manner = anyManner(delayMs, 3);
-const absent = weighted([3, ABSENT], [1, ABSENT + 1]);
+const [on, price] = [between(0, 1), oneOf(25, 0, 30)];
+const manner = anyManner(someDelayMs, 3);
 const ask = { on, product: ABSENT };
-const any = { on, product: weighted([3, absent], [1, someProduct]) };
-const slowly = { ...ask, query: sometimes(0.3, slow(delayMs)), command: sometimes(0.7, slow(delayMs, 2)) };
+const any = { on, product: weighted([9, ABSENT], [3, ABSENT + 1], [4, someProduct]) };
+const sluggish = { delayMs: oneOf(600, 600, 50), skip: oneOf(0, 0, 1), times: 9 };
+const failure = { ...any, query: failing(someDelayMs).map((mishap) => ({ ...mishap, times: 9 })) };
 
-export const ageing = histories("ageing", Shop, {
-  count: 8,
-  phases: () => [...unusualRow, ...ageingPhases(manner)],
+export const caching = histories("caching", Shop, {
+  count: 4,
+  phases: [read(ask), settle(), nameAfterMark(), read({ on, product: 1 }, 2), cachingPhases(manner)],
 });
 
-const reads = readingPhase({ ...manner, product: weighted([4, someProduct], [1, absent]) });
-
-export const reading = histories("reading", Shop, {
-  count: 5,
-  phases: () => [read(ask), settle(), nameAfterMark(), settle(), reads],
-});
-
-/** An id is found absent, and asked for again at once, later, and as the 60 s end. */
-export const remembering = histories("remembering", Shop, {
-  count: 10,
-  phases: () => [
-    read(slowly),
-    read(ask),
-    [0, 2, { read: [2, any], create: [1, { on, product: ABSENT + 1, price }] }],
-    sinceLoad({ product: ABSENT, ms: weighted([2, 59_900], [1, between(59_996, 60_001)]) }),
-    read(ask, 1, 2),
-  ],
-});
-
-const midway = sinceLoad({ product: ABSENT, ms: magnitude(100, 59_900).map((ms) => REMEMBER_MS - ms) });
-const lapse = sinceLoad({ product: ABSENT, ms: REMEMBER_MS + 100 });
-
-export const forgetting = histories("forgetting", Shop, {
-  count: 6,
-  phases: () => [read(ask), ...repeated(3, midway, read(any, 1, 3), lapse, read(ask, 1, 2))],
-});
-
-const failure = { ...any, query: failing(delayMs).map((mishap) => ({ ...mishap, times: 9 })) };
-const setback: Phase<Shop>[] = [
-  [1, 2, { read: [2, failure], create: [1, { ...failure, price, pace: manner.pace }] }],
-  [2, 4, { read: [4, any], settle: [2], create: [1, { ...any, price }] }],
+const after = (ms: typeof on | number): Phase<Shop> => sinceLoad({ product: ABSENT, ms });
+const others = [
+  read({ on, product: ABSENT + 1 }),
+  create({ on, product: oneOf(1, ABSENT + 1), price }, 0, 1),
 ];
 
-export const failures = histories("failures", Shop, { count: 12, phases: () => repeated(2, ...setback) });
+/** An id is found absent, and asked for again at once, among other ids, and on both sides of the 60 s. */
+export const remembering = histories("remembering", Shop, {
+  count: 6,
+  phases: [ask, { ...ask, on: 2, command: sluggish }].map((first) => [
+    [
+      read(first),
+      read(ask, 2),
+      after(magnitude(100, 59_900).map((ms) => REMEMBER_MS - ms)),
+      others,
+      read(any, 0, 2),
+    ],
+    [
+      after(weighted([3, 59_900], [1, between(59_996, 60_001)])),
+      read(ask),
+      after(60_100),
+      read(ask),
+      after(61_000),
+    ],
+  ]),
+});
 
-export const creating = histories("creating", Shop, {
+/** Reads and creates fail, and then work again. */
+export const failures = histories("failures", Shop, {
   count: 10,
-  phases: () => [read(ask, 0, 3), create({ ...slowly, price }), read(ask, 2, 3)],
+  phases: repeated<Phases<Shop>>(
+    2,
+    someOf(1, 2, read(failure), create({ ...failure, price, pace: manner.pace })),
+    [2, 4, { read: [4, any], settle: [2], create: [1, { ...any, price }] }],
+  ),
+});
+
+const slowly = { ...ask, on: oneOf(2, 2, 0), price, query: sometimes(0.3, slow(someDelayMs)) };
+const another = { on: 0, product: ABSENT + 1 };
+
+/** A create is slow at any point. Another comes while a read of its id is waiting for Redis. */
+export const creating = histories("creating", Shop, {
+  count: 8,
+  phases: [
+    [read(ask, 1, 3), create({ ...slowly, command: sluggish }), read(ask, 2, 3)],
+    [read(another), lingeringRead(ABSENT + 1), create({ ...another, on, price }), read(another)],
+  ],
 });
 
 const frozen = create({ ...ask, price, pace: stalling(magnitude(30, 600), 3) });
@@ -82,24 +91,18 @@ const frozen = create({ ...ask, price, pace: stalling(magnitude(30, 600), 3) });
 export const races = histories("races", Shop, {
   count: 4,
   schedules: 5,
-  phases: () => [read(ask, 0, 1), frozen, read({ ...ask, on: 2 }), settle(), read({ ...ask, on: manner.on })],
+  phases: [read(ask, 0, 1), frozen, read({ ...ask, on: 2 }), settle(), read({ ...ask, on: manner.on })],
 });
+
+const anyhow = { ...any, ...manner };
 
 /** A create whose query is slow, with a read on its own instance or another, and then anything. */
 export const mixed = histories("mixed", Shop, {
-  count: 10,
-  phases: () => [
+  count: 8,
+  phases: [
     read(ask, 0, 2),
     create({ ...ask, price, pace: overlapping, query: slow(magnitude(10, 600)) }),
-    ...repeated(2, read(ask), settle()),
-    [
-      3,
-      8,
-      {
-        read: [6, { ...any, ...manner }],
-        wait: [2, magnitude(1, 700_000)],
-        create: [1, { ...any, ...manner, price }],
-      },
-    ],
+    repeated(2, read(ask), settle()),
+    [3, 8, { read: [6, anyhow], wait: [2, magnitude(1, 700_000)], create: [1, { ...anyhow, price }] }],
   ],
 });

@@ -1,10 +1,10 @@
 import { about, contracts, lab, must, on, overlap, productKey, PRODUCT_TTL_MS } from "cachelab/spec";
-import { resolved, touch, within, type LabWorld, type ProductCall, type Query } from "cachelab/spec";
-import { ageing, creating, failures, forgetting, mixed, races, reading, remembering } from "./histories";
-import { REMEMBER_MS, type Shop } from "./histories";
+import { resolved, touch, type LabWorld, type ProductCall, type Query } from "cachelab/spec";
+import { caching, creating, failures, mixed, races, REMEMBER_MS, remembering, type Shop } from "./histories";
 import type * as Answer from "./starter";
 
-const all = [ageing, reading, remembering, forgetting, failures, creating, races, mixed];
+const all = [caching, remembering, failures, creating, races, mixed];
+const { firstReadWorks, freshBeside } = contracts;
 const CROWD = 1100;
 
 /** Whether this read began after the finding's read had resolved, and ended within the 60 s. */
@@ -43,13 +43,8 @@ async function aCrowdIsRemembered(world: LabWorld<typeof Answer>): Promise<void>
   await Promise.all(Array.from({ length: CROWD }, (_, index) => a.getProduct(index + 1)));
   const { queries } = world.db;
   for (const id of [1, 2, CROWD / 2, CROWD]) await b.getProduct(id);
-  must(
-    world.db.queries === queries,
-    "{count} ids had just been found absent, yet one of them was queried again.",
-    {
-      count: CROWD,
-    },
-  );
+  const count = world.db.queries - queries;
+  must(count === 0, "1,100 ids had just been found absent. Queries to read four again: {count}.", { count });
 }
 
 /** A null that no recent query supports is a remembered error if the id's latest query failed. */
@@ -90,24 +85,19 @@ function createsStoreFor600s(shop: Shop): void {
   }
 }
 
-const fresh = (hadAReadInside: boolean) => (shop: Shop) => {
-  const errors = shop.world.db.log.filter(({ error }) => error);
-  const unhindered = shop.writes.filter((create) => !errors.some(({ ended }) => within(ended, create)));
-  contracts.rejectOnlyWithCause(shop, unhindered);
+/** A create may reject if its id is taken, or if another create is taking it. */
+function createsWork(shop: Shop): void {
+  const isFree = (create: ProductCall): boolean =>
+    !shop.rows.at(create.id, create.began).row &&
+    !shop.writes.some((other) => other !== create && other.id === create.id && overlap(other, create));
+  contracts.rejectOnlyWithCause(shop, shop.writes.filter(isFree));
   contracts.writesAreCommitted(shop);
-  contracts.readsAreFresh(
-    shop,
-    ({ read, given, write }) =>
-      !contracts.wasFilledSlowly(shop, read.id, given) &&
-      shop.rivalsOf(write).some((rival) => overlap(rival, write)) === hadAReadInside,
-  );
-};
+}
 
 export default lab<typeof Answer>(__dirname, (rule) => {
   rule(
     "a row that exists is cached for 600 s",
     { id: "row", readme: 1, points: 1 },
-    on([reading], readsAreRight("row")),
     on(all, readsAreRight("row"), contracts.rowsAreCached, createsStoreFor600s),
   );
   rule(
@@ -119,23 +109,28 @@ export default lab<typeof Answer>(__dirname, (rule) => {
   rule(
     "each absence is forgotten after 60 s, however often it is read",
     { id: "forgotten", readme: 3, points: 2 },
-    on([forgetting, ...all], contracts.firstReadWorks, nullsAreFounded(false)),
+    on([remembering, ...all], firstReadWorks, nullsAreFounded(false)),
   );
   rule(
     "a database error rejects and is not remembered",
     { id: "error", readme: 4, points: 2 },
-    on([failures, ...all], contracts.failedLoadsReject, contracts.failedWritesReject),
-    on([failures, ...all], contracts.firstReadWorks, readsAreRight("failed"), nullsAreFounded(true)),
+    on(
+      [failures, ...all],
+      contracts.failedLoadsReject,
+      contracts.failedWritesReject,
+      freshBeside("a failure"),
+    ),
+    on([failures, ...all], firstReadWorks, readsAreRight("failed"), nullsAreFounded(true)),
   );
   rule(
     "a read that starts after a create gives the row",
     { id: "created", readme: 5, points: 2 },
-    on([creating, ...all], fresh(false)),
+    on([creating, ...all], createsWork, freshBeside("nothing")),
   );
   rule(
     "a read in the middle of a create does not hide the row",
     { id: "read-in-create", readme: 6, points: 3 },
-    on([races], fresh(true)),
-    on([mixed, ...all], fresh(true)),
+    on([races], createsWork),
+    on([mixed, ...all], freshBeside("reads", "a write")),
   );
 });

@@ -62,9 +62,10 @@ export function failuresAreShared(shop: Shop): void {
     const load = shop.loadsOf(read.id).find((each) => each.error && within(each.ended, read));
     if (load?.instance !== read.instance || load.endedAt! - read.startedAt < 30) continue;
     const period = { startedAt: Math.min(load.sentAt, read.startedAt), endedAt: read.endedAt };
+    const earlier = shop.calls.filter(({ began }) => began < read.ended);
     about(read).must(
       shop.troublesDuring(period).some(({ kind }) => kind !== "query") ||
-        shop.calls.some((call) => call.instance !== read.instance || call.functionName === "updateProduct"),
+        earlier.some((call) => call.instance !== read.instance || call.functionName === "updateProduct"),
       "The read on {on} at {at} ms overlapped a query for its id that failed, but it resolved.",
     );
   }

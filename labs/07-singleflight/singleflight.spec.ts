@@ -1,24 +1,16 @@
 import { about, contracts, lab, must, on, overlap, PRODUCT_TTL_MS, resolved } from "cachelab/spec";
 import { within, type LabWorld, type StaleRead } from "cachelab/spec";
-import { absence, ageing, arrivals, failures, mixed, overtaking, patience } from "./histories";
-import { setbacks, successors, together, turns, type Shop } from "./histories";
+import { arrivals, caching, failures, mixed, overtaking, together, updates, type Shop } from "./histories";
 import { failuresAreShared, loadsAreShared, onlySharersReject } from "./sharing";
 import type * as Answer from "./starter";
 
-const withFailures = [failures, setbacks, mixed];
-const all = [ageing, together, arrivals, patience, turns, absence, overtaking, successors, ...withFailures];
+const all = [caching, together, arrivals, overtaking, updates, failures, mixed];
 const { firstReadWorks } = contracts;
 const CROWD = 1100;
 const LONGEST_READ_MS = 100;
 
-/** A null for a failed query is for the rule on failures. */
-function rowsAreGiven(shop: Shop): void {
-  const hasFailed = shop.world.db.log.some(({ error }) => error);
-  contracts.readsGiveRealRows(
-    shop,
-    resolved(shop.reads).filter(({ value }) => value !== null || !hasFailed),
-  );
-}
+/** Whether a read may reject is for the rule on failures. */
+const rowsAreGiven = (shop: Shop): void => contracts.readsGiveRealRows(shop, resolved(shop.reads));
 
 function otherIdsDoNotWait(shop: Shop): void {
   for (const read of shop.reads.filter(({ ms }) => ms > LONGEST_READ_MS)) {
@@ -47,18 +39,9 @@ async function aCrowdIsServed(world: LabWorld<typeof Answer>): Promise<void> {
   await world.sleep(5);
   const other = a.getProduct(CROWD + 1);
   await Promise.all([...reads, other, a.getProduct(CROWD), ...ids.slice(0, 150).map(() => a.getProduct(1))]);
-  must(other.ms <= LONGEST_READ_MS, "With {count} slow loads running, a read of another id took {ms} ms.", {
-    count: CROWD,
-    ms: other.ms,
-  });
-  must(
-    world.db.queries <= CROWD + 1,
-    "Overlapping reads of {count} ids on one instance caused {queries} queries.",
-    {
-      count: CROWD + 1,
-      queries: world.db.queries,
-    },
-  );
+  const [{ ms }, { queries }] = [other, world.db];
+  must(ms <= LONGEST_READ_MS, "With 1,100 slow loads running, a read of another id took {ms} ms.", { ms });
+  must(queries <= CROWD + 1, "Overlapping reads of 1,101 ids caused {queries} queries.", { queries });
 }
 
 function absenceEnds(shop: Shop): void {
@@ -109,8 +92,8 @@ export default lab<typeof Answer>(__dirname, (rule) => {
   rule(
     "a miss loads the row and caches it, and a hit costs no query",
     { id: "cached", readme: 1, points: 1 },
-    on([ageing], contracts.rejectOnlyWithCause),
-    on(all, rowsAreGiven, contracts.rowsAreCached),
+    on([caching, together, overtaking, updates], contracts.readsGiveRealRows),
+    on(all, contracts.rowsAreCached),
   );
   rule(
     "reads that start together cause one query",
@@ -125,27 +108,25 @@ export default lab<typeof Answer>(__dirname, (rule) => {
   rule(
     "different ids do not share a load or wait for each other",
     { id: "other-ids", readme: 3, points: 1 },
-    on([patience], contracts.readsGiveRealRows),
-    on([patience, ...all], otherIdsDoNotWait, loadsAreShared("other id")),
+    on([arrivals], contracts.readsGiveRealRows),
+    on([arrivals, ...all], otherIdsDoNotWait, loadsAreShared("other id")),
     aCrowdIsServed,
   );
   rule(
     "a failure is shared, and then forgotten",
     { id: "failure", readme: 4, points: 2 },
     on([failures, ...all], firstReadWorks, contracts.failedLoadsReject, failuresAreShared, onlySharersReject),
-    ...withFailures.map((home) =>
-      on([home], (shop) => contracts.readsGiveRealRows(shop, resolved(shop.reads))),
-    ),
+    on([mixed, failures], rowsAreGiven),
   );
   rule(
     "a read after an update on another instance gives the new row",
     { id: "other-instance", readme: 5, points: 1 },
-    on([turns, ...all], firstReadWorks, fresh(false)),
+    on([updates, ...all], firstReadWorks, fresh(false)),
   );
   rule(
     "a missing row is not remembered for ever",
     { id: "absence", readme: 2, points: 1 },
-    on([absence], firstReadWorks, absenceEnds),
+    on([caching], firstReadWorks, absenceEnds),
   );
   rule(
     "a read after an update on the same instance gives the new row",
@@ -155,6 +136,6 @@ export default lab<typeof Answer>(__dirname, (rule) => {
   rule(
     "reads after an update share one new load",
     { id: "new-load", readme: 7, points: 2 },
-    on([successors, ...all], firstReadWorks, loadsAreShared("update")),
+    on([updates, ...all], firstReadWorks, loadsAreShared("update")),
   );
 });

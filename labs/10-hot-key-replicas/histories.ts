@@ -1,10 +1,12 @@
-import { between, fields, histories, magnitude, oneOf, overlapping, partway } from "cachelab/spec";
-import { ProductScene, repeated, scriptFor, slow, someChanges, sometimes, stalling } from "cachelab/spec";
-import { type Phase, type Mishap } from "cachelab/spec";
+import { between, histories, lingeringRead, oneOf, overlapping, ProductScene, repeated } from "cachelab/spec";
+import { scriptFor, slow, someChanges, someDelayMs, sometimes, stalling, type Phase } from "cachelab/spec";
 import type * as Answer from "./starter";
 
 // Copy 11 of product 7 is copy 1 of product 71, if nothing comes between the id and the number.
 const RUNS_TOGETHER = 6;
+export const QUIET_MS = 500_000;
+
+type Reads = { on: number; product?: number; each: number };
 
 export class Shop extends ProductScene<typeof Answer, Answer.ReplicaOptions> {
   override async begin(): Promise<void> {
@@ -13,15 +15,26 @@ export class Shop extends ProductScene<typeof Answer, Answer.ReplicaOptions> {
   }
 
   /** Reads that follow one another, `each` for every copy. */
-  async series({ on, product = 0, each }: { on: number; product?: number; each: number }): Promise<void> {
+  async series({ on, product = 0, each }: Reads): Promise<void> {
     for (let read = 0; read < each * this.setting.copies; read++) await this.read({ on, product });
   }
 
   /** As many reads, of which all but the first start together. */
-  async burst({ on, each }: { on: number; each: number }): Promise<void> {
-    await this.read({ on, product: 0 });
-    const reads = Array.from({ length: each * this.setting.copies - 1 }, () => this.read({ on, product: 0 }));
-    await Promise.all(reads);
+  async burst({ on, product = 0, each }: Reads): Promise<void> {
+    await this.read({ on, product });
+    await Promise.all(
+      Array.from({ length: each * this.setting.copies - 1 }, () => this.read({ on, product })),
+    );
+  }
+
+  /** Fills every copy of a new product and reads them late. That is dear, so only if some key is short-lived. */
+  async outliveShortKeys(): Promise<void> {
+    const { redis, now } = this.world;
+    const ttls = await Promise.all((await redis.keys("*")).map((key) => redis.pttl(key)));
+    if (ttls.every((ms) => ms >= QUIET_MS - now)) return;
+    await this.series({ on: 0, product: 1, each: 4 });
+    await this.leap(Math.max(now + QUIET_MS - 2000 - this.world.now, 0));
+    await this.series({ on: 1, product: 1, each: 2 });
   }
 
   /** Some of the copies expire. Key names are the learner's, so a copy is known by what it holds. */
@@ -38,31 +51,22 @@ export class Shop extends ProductScene<typeof Answer, Answer.ReplicaOptions> {
   }
 }
 
-const { read, update, series, burst, expire, settle, leap, change } = scriptFor<Shop>();
+const { read, update, series, burst, expire, settle, leap, change, outliveShortKeys } = scriptFor<Shop>();
 const on = between(0, 1);
 const few = { copies: between(2, 3) };
 const write = { on: oneOf(2, 2, 0), product: 0, changes: someChanges };
 const look = burst({ on, each: 3 });
+const visit = (reader: number): Phase<Shop>[] =>
+  [0, 1].map((product) => series({ on: reader, product, each: 2 }));
 
-export const tour = histories("tour", Shop, {
-  count: 1,
-  setting: { copies: between(4, 6) },
-  phases: () => repeated(2, series({ on: 0, each: 1 }), update(write)),
-});
-
-const bothProducts = (reader: number): Phase<Shop>[] =>
-  [0, RUNS_TOGETHER].map((product) => series({ on: reader, product, each: 2 }));
-const twoVisits = [...bothProducts(0), update({ ...write, product: 1 }), leap(499_000), ...bothProducts(1)];
-
-export const reading = [1, 3, 12].map((copies) =>
-  histories(`reading ${copies}`, Shop, { count: 1, setting: { copies }, phases: () => twoVisits }),
-);
-
-export const expiring = histories("expiring", Shop, {
-  count: 1,
-  schedules: 4,
-  setting: { copies: 1 },
-  phases: () => [look, settle(), read({ on, product: 0, pace: partway(1) }), expire("all")],
+/** Two products are read on one instance, and within the 500 s on another. An update overtakes a hit. */
+export const reading = histories("reading", Shop, {
+  count: 4,
+  setting: { copies: oneOf(3, 1, 2, 4) },
+  phases: [
+    [visit(0), update({ ...write, product: 1 }), leap(499_000), visit(1)],
+    [lingeringRead(1), update({ ...write, product: 1 }), series({ on: 0, product: 1, each: 1 })],
+  ],
 });
 
 const ageing: Phase<Shop> = [
@@ -70,70 +74,77 @@ const ageing: Phase<Shop> = [
   2,
   { expire: [2, oneOf("first", "last")], leap: [1, oneOf(400_000, 250_000)], burst: [1, { on, each: 1 }] },
 ];
-const sluggish = slow(magnitude(1, 600)).map((each) => ({ ...each, times: 99 }));
+const sluggish = someDelayMs.map((delayMs) => ({ delayMs, times: 99 }));
 
 /** Updates meet copies of which some are cold, old or gone. */
 export const updating = histories("updating", Shop, {
-  count: 7,
+  count: 6,
   setting: { copies: oneOf(4, 1, 2, 3, 7) },
-  phases: () => [look, ...repeated(2, ageing, update({ ...write, command: sometimes(0.6, sluggish) }), look)],
+  phases: [look, repeated(2, ageing, update({ ...write, command: sometimes(0.6, sluggish) }), look)],
 });
 
+const glance = burst({ on, each: 1 });
+
+/** Enough copies for several batches, of which a middle one fails, and for numbers that run together with an id. */
 export const multitude = histories("multitude", Shop, {
   count: 1,
-  setting: { copies: 120 },
-  phases: () => [burst({ on: 0, each: 1 }), settle(), update(write), burst({ on: 1, each: 1 })],
-});
-
-const frozen = update({ ...write, on: 2, pace: stalling(100, 3) });
-
-/** An update is frozen at each of its points, for whole reads or for another update. */
-export const [readsInside, updateInside] = [
-  series({ on, each: 3 }),
-  update({ ...write, on, changes: { price: 7 } }),
-].map((meanwhile, index) =>
-  histories(`inside ${index}`, Shop, {
-    count: 2 - index,
-    schedules: 6,
-    setting: few,
-    phases: () => [look, settle(), frozen, meanwhile, settle(), look],
-  }),
-);
-
-/** One instance has an update under way, which is slow at any point, when it is asked for more. */
-export const busy = histories("busy", Shop, {
-  count: 7,
-  setting: few,
-  phases: () => [
-    look,
-    update({ ...write, on: 0, pace: overlapping, query: sometimes(0.7, slow(60)), command: slow(60, 2) }),
-    [2, 4, { burst: [2, { on, each: 2 }], update: [1, { ...write, on }], wait: [1, between(1, 70)] }],
-    settle(),
-    look,
+  setting: { copies: between(112, 120) },
+  phases: [
+    [glance, settle(), burst({ on, product: RUNS_TOGETHER, each: 0.5 })],
+    [update({ ...write, on: 2, command: { fail: true, skip: 50, times: 14 } }), glance, settle()],
+    [update(write), glance, settle(), outliveShortKeys()],
   ],
 });
 
-export const failures = histories("failures", Shop, {
-  count: 5,
+const frozen = update({ ...write, on: 2, changes: { price: 7 }, pace: stalling(100, 3) });
+
+/** An update is frozen at each of its points, for whole reads. */
+export const readsInside = histories("reads inside", Shop, {
+  count: 2,
+  schedules: 5,
   setting: few,
-  phases({ copies }) {
-    const command = fields<Mishap>({ fail: true, skip: between(0, copies - 1), times: oneOf(1, 1, 2, 20) });
-    const badWrite = update({ ...write, on: 2, query: { fail: true, times: 9 } }, 0, 1);
-    const badCommand = [update({ ...write, on: 2, command }), settle(), look];
-    return [look, settle(), badWrite, ...repeated(2, settle(), ...badCommand), update(write), look];
-  },
+  phases: [burst({ on, each: 2 }), settle(), frozen, series({ on, each: 2 }), settle(), look],
 });
 
-/** The row changes unannounced, and its copies are read until just after their 600 s. */
-export const lifetimes = histories("lifetimes", Shop, {
-  count: 5,
-  setting: { copies: between(1, 2) },
-  phases: () => [
-    [1, 2, { burst: [2, { on, each: 3 }], update: [1, write] }],
-    settle(),
-    change(0),
-    ...[300_000, 280_000, 19_000].flatMap((ms) => [leap(ms), burst({ on, each: 3 }, 0, 1)]),
-    leap(1100),
+/** An update is slow at any point when more calls come, and then one is frozen for another update. */
+export const busy = histories("busy", Shop, {
+  count: 6,
+  setting: few,
+  phases: [
     look,
+    update({ ...write, on: 0, pace: overlapping, query: sometimes(0.7, slow(60)), command: slow(60, 2) }),
+    [2, 4, { burst: [2, { on, each: 2 }], update: [1, { ...write, on }], wait: [1, between(1, 70)] }],
+    [settle(), look, frozen, update({ ...write, on }), settle(), look],
+  ],
+});
+
+const badWrite = update({ ...write, on: 2, query: { fail: true, times: 9 } }, 0, 1);
+const badCommand = (copies: number): Phase<Shop> =>
+  update({
+    ...write,
+    on: 2,
+    command: { fail: true, skip: between(0, copies - 1), times: oneOf(1, 1, 2, 20) },
+  });
+
+/** An update's write fails, or any of its commands, and the next update meets what it left. */
+export const failures = histories("failures", Shop, {
+  count: 4,
+  setting: few,
+  phases: ({ copies }) => [
+    [look, settle(), badWrite],
+    repeated(2, settle(), badCommand(copies), settle(), look),
+    [update(write), look],
+  ],
+});
+
+/** The row changes unannounced and is read until after the 600 s. Then its copies expire in a read. */
+export const lifetimes = histories("lifetimes", Shop, {
+  count: 4,
+  setting: { copies: between(1, 2) },
+  phases: [
+    [update(write, 0, 1), look, settle(), change(0)],
+    [300_000, 280_000, 19_000].map((ms) => [leap(ms), burst({ on, each: 2 })]),
+    [leap(1100), look, settle()],
+    [read({ on, product: 0, pace: { kind: "partway", after: oneOf(1, 1, 2) } }), expire("all")],
   ],
 });

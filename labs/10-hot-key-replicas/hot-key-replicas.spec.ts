@@ -1,42 +1,20 @@
-import {
-  about,
-  contracts,
-  lab,
-  must,
-  on,
-  overlap,
-  PRODUCT_TTL_MS,
-  resolved,
-  slotOf,
-  slotsOf,
-} from "cachelab/spec";
-import type { StaleRead } from "cachelab/spec";
-import { busy, expiring, failures, lifetimes, multitude, reading, readsInside, tour } from "./histories";
-import { updateInside, updating, type Shop } from "./histories";
+import { about, contracts, lab, must, on, PRODUCT_TTL_MS, resolved, slotOf, slotsOf } from "cachelab/spec";
+import { busy, failures, lifetimes, multitude, QUIET_MS, reading, readsInside } from "./histories";
+import { updating, type Shop } from "./histories";
 import { hitsSpreadEvenly } from "./spread";
 import type * as Answer from "./starter";
 
-const all = [
-  tour,
-  ...reading,
-  expiring,
-  updating,
-  multitude,
-  readsInside,
-  updateInside,
-  busy,
-  failures,
-  lifetimes,
-];
-const { firstReadWorks, readsGiveRealRows } = contracts;
+const all = [reading, updating, multitude, readsInside, busy, failures, lifetimes];
+const { firstReadWorks, freshBeside, writesWork } = contracts;
 
-/** For a history whose reads follow one another within 500 s. */
+/** For each product that was read one call at a time, and never updated. */
 function oneQueryPerCopy(shop: Shop): void {
   const { copies } = shop.setting;
   for (const id of shop.ids.filter((each) => !shop.writes.some((write) => write.id === each))) {
-    const { length } = shop.loadsOf(id);
+    const reads = shop.reads.filter((read) => read.id === id);
+    const { length } = shop.loadsOf(id).filter(({ sentAt }) => sentAt < reads[0]?.startedAt + QUIET_MS);
     must(
-      length <= copies,
+      length <= copies || reads.slice(1).some(({ began }, index) => began < reads[index].ended),
       "Reads of product {id} caused {length} queries within 500 s, and `copies` is {copies}.",
       { id, length, copies },
     );
@@ -78,24 +56,6 @@ function aClusterWouldAccept({ world, keys }: Shop): void {
   }
 }
 
-/** Rules 4 and 5 are one promise. Which check a stale read fails depends on what the update met. */
-function whatWasMet(shop: Shop, { write }: StaleRead): string {
-  if (shop.troubles.some(({ causesErrors }) => causesErrors)) return "a failure";
-  const rivals = shop.calls.filter((call) => call.began !== write.began && overlap(call, write));
-  if (rivals.some(({ functionName }) => functionName === "updateProduct")) return "an update";
-  return rivals.length > 0 ? "reads" : "nothing";
-}
-
-const freshAfter = (met: string) => (shop: Shop) => {
-  contracts.rejectOnlyWithCause(shop, shop.writes);
-  contracts.writesAreCommitted(shop);
-  contracts.readsAreFresh(
-    shop,
-    (stale) =>
-      whatWasMet(shop, stale) === met && !contracts.wasFilledSlowly(shop, stale.read.id, stale.given),
-  );
-};
-
 function copiesExpire(shop: Shop): void {
   for (const read of resolved(shop.reads)) {
     const { endedAt = Infinity } = shop.rows.matching(read.id, read.value, read.ended) ?? {};
@@ -111,8 +71,8 @@ export default lab<typeof Answer>(__dirname, (rule) => {
   rule(
     "reads give the row, for at most one query per copy",
     { id: "reads", readme: 1, points: 1 },
-    ...reading.map((workload) => on([workload], oneQueryPerCopy)),
-    on([expiring, ...all], readsGiveRealRows),
+    on([reading, multitude], oneQueryPerCopy),
+    on(all, contracts.readsGiveRealRows),
   );
   rule(
     "hits spread evenly over the slots",
@@ -122,29 +82,29 @@ export default lab<typeof Answer>(__dirname, (rule) => {
   rule(
     "a cluster would accept every command",
     { id: "cluster", readme: 3, points: 2, showTimeline: true },
-    on([tour, ...all], firstReadWorks, aClusterWouldAccept),
+    on(all, firstReadWorks, aClusterWouldAccept),
   );
   rule(
     "an update reaches every copy before it resolves",
     { id: "every-copy", readme: 4, points: 2 },
-    on([multitude]),
-    on([updating, ...all], freshAfter("nothing")),
+    on([multitude, ...all], writesWork),
+    on([updating, ...all], freshBeside("nothing")),
   );
   rule(
     "reads in the middle of an update leave no old copy",
     { id: "read-in-update", readme: 4, points: 1 },
-    on([readsInside, busy], freshAfter("reads")),
+    on([readsInside], writesWork),
+    on([readsInside, ...all], freshBeside("reads")),
   );
   rule(
     "updates that overlap leave no old copy",
     { id: "two-updates", readme: 4, points: 1 },
-    on([busy]),
-    on([updateInside, busy], freshAfter("an update")),
+    on([busy], writesWork, freshBeside("a write")),
   );
   rule(
     "an update that fails says so",
     { id: "failure", readme: 5, points: 1 },
-    on([failures], contracts.failedWritesReject, freshAfter("a failure")),
+    on([failures, multitude], writesWork, contracts.failedWritesReject, freshBeside("a failure")),
   );
   rule(
     "every copy expires within 600 s",

@@ -126,6 +126,8 @@ function refilling({ perSecond }: Limit, on: Choice<number> | number): Phases<Bu
   return [take({ on, times: between(1, 8), gapMs }, 0, 1), refill(near(few)), drain({ on })];
 }
 
+/** A second bucket, with options of its own, refills beside the first. */
+const neighbour = [drain({ on: 0, bucket: 1 }), refill(near(few)), drain({ on: 0, bucket: 1 })];
 const everyName = NAMES.map((_, bucket) => drain({ on: 0, bucket }));
 const strangers = take({ on: 0, bucket: NAMES.length, times: 120 - NAMES.length, pace: overlapping });
 
@@ -157,7 +159,8 @@ export const refills = histories("refills", Buckets, {
   phases: (limit) => {
     const trickle = take({ on, times: 70, gapMs: Math.floor(0.45 / limit.perSecond) });
     const first = limit.perSecond < 0.001 ? [trickle, refill(0.975), drain({ on }), refill(1.025)] : [];
-    return [wait(between(0, 999)), drain({ on }), first, drain({ on }), repeated(3, refilling(limit, on))];
+    const rounds = [refilling(limit, on), refilling(limit, on), neighbour, drain({ on })];
+    return [wait(between(0, 999)), drain({ on }), first, drain({ on }), rounds];
   },
 });
 
@@ -217,8 +220,9 @@ export const outages = histories("outages", Buckets, {
     const burst = [take({ on: 0, times: between(1, 4), pace: overlapping }), settle(), drainFirst];
     const asking = take({ on: 0, times: between(1, 10), gapMs: magnitude(100, HOUR_MS) });
     const later = [someOf(1, 1, refill(near(magnitude(2, 100))), asking), drainFirst, everyInstance];
-    const after = [up(oneOf(false, true)), drain({ on }), everyInstance, refill(limit.capacity + 0.5)];
+    const after = [up(oneOf(false, true)), drain({ on }), everyInstance, refill(oneOf(0, 10))];
     const blip = [take({ on: 0, bucket: 1, command: unanswered() }), wait(RECOVERY_MS + 5), drainFirst];
-    return [repeated(2, before, burst, refilling(limit, 0), later, after), blip];
+    const outage = (during: Phases<Buckets>): Phases<Buckets> => [before, burst, during, later, after];
+    return [outage(refilling(limit, 0)), outage(neighbour), blip];
   },
 });

@@ -104,6 +104,6 @@ export default lab(__dirname, (rule) => {
   rule(
     "each name has its own breaker, with or without Redis",
     { id: "names", readme: 8, points: 1 },
-    on([neighbours], obeys(1, 2, 3, 4, 5, 6, 7), refusalsAreImmediate),
+    on([neighbours], obeys(1, 2, 3, 4, 5, 6, 7), refusalsAreImmediate, slowActionsTimeOut),
   );
 });

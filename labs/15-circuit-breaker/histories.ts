@@ -163,10 +163,10 @@ export const stragglers = histories("stragglers", Services, {
 /** Breakers go round side by side. Then each lookalike's opens, and the first stays open however many follow. */
 export const neighbours = histories("neighbours", Services, {
   count: 3,
-  setting: { ...plain, windowSize: 2, minimumCalls: 2 },
+  setting: { ...plain, windowSize: 2, minimumCalls: 2, timeoutMs: 350 },
   phases: () => {
     const to = oneOf(0, 1, 0, 1, 2);
-    const request = { to, fails, ms: oneOf(30, 400) };
+    const request = { to, fails, ms: oneOf(30, 200, 400) };
     const round = [start(request), trip({ to }), probe({ ...request, lateMs }), wait(oneOf(0, 50, 500))];
     const everyName = [NAMES.map((_, to) => trip({ to })), crowd(oneOf(120, 0)), trip({})];
     return [repeated(4, round), cutRedis(), repeated(4, round), settle(), everyName];

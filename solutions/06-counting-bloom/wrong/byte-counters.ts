@@ -1,6 +1,6 @@
 // Mistake: spends a byte on each counter.
 // Fails: found
-// Reason: {counters} counters fit in {most} bytes, but the string has {bytes}.
+// Reason: Position {last} is in use, past the end of a filter of {size}.
 import { hash, type Env } from "cachelab";
 
 type Filter = { key: string; counters: number; hashes: number };

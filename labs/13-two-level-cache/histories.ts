@@ -11,7 +11,7 @@ const { on, pace } = anyManner(delayMs, 3);
 const either = between(0, 1);
 const roomy = { maxEntries: 4, localMs: oneOf(5000, 30_000) };
 const share = oneOf(0.3, 0.48, 0.9, 1, 1);
-const query = sometimes(0.2, weighted([1, slow(delayMs)], [1, failing()]));
+const query = sometimes(0.7, weighted([1, slow(delayMs)], [1, failing()]));
 const lateReply = fields<Mishap>({ replyDelayMs: magnitude(300, 1500), skip: weighted([5, 0], [1, 1]) });
 const first = { on: 1, product: 0 };
 const write = { on: 0, product: 0, changes: someChanges };
@@ -56,11 +56,14 @@ export const crowds = histories("crowds", Shop, {
   },
 });
 
-/** The largest memories fill up, and overflow by one. */
+/** The largest memories fill up, overflow by one, and keep their copies for minutes. */
 export const largest = histories("largest", Shop, {
   count: 1,
-  setting: { maxEntries: between(101, 120), localMs: 30_000 },
-  phases: ({ maxEntries }) => [browse(placesUpTo(maxEntries)), recall(0)],
+  setting: { maxEntries: between(101, 120), localMs: 900_000 },
+  phases: ({ maxEntries }) => [
+    [browse(placesUpTo(maxEntries - 1)), revisit({ on: 0, product: 0, share: 0.48 }), recall(0)],
+    [read({ on: 0, product: maxEntries }), recall(0)],
+  ],
 });
 
 /** A whole read at every point of an update. */

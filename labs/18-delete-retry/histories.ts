@@ -70,12 +70,12 @@ export const longHaul = histories("long haul", Outbox, {
   },
 });
 
-/** At each point of a pass, the relay crashes or another write commits. */
+/** At each point of a pass, the relay crashes, another write commits or a fault begins. */
 export const relays = histories("relays", Outbox, {
   ...common,
   count: 2,
   phases: [1, 2, 3, between(4, 6)].map((steps) =>
-    [crashRelay(), owe(0)].map((event) => [
+    [crashRelay(), owe(0), [fail(anyFault), wait(20)]].map((event) => [
       [owe(0), owe(someProduct, 0, 2), startRelay()],
       [relaySteps(steps), event, recovery],
     ]),

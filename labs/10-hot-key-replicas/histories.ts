@@ -69,18 +69,21 @@ export const reading = histories("reading", Shop, {
   ],
 });
 
-const ageing: Phase<Shop> = [
-  0,
-  2,
-  { expire: [2, oneOf("first", "last")], leap: [1, oneOf(400_000, 250_000)], burst: [1, { on, each: 1 }] },
-];
+const ageing: Phase<Shop> = [0, 2, { leap: [1, oneOf(400_000, 250_000)], burst: [1, { on, each: 1 }] }];
 const sluggish = someDelayMs.map((delayMs) => ({ delayMs, times: 99 }));
 
 /** Updates meet copies of which some are cold, old or gone. */
 export const updating = histories("updating", Shop, {
-  count: 6,
+  count: 5,
   setting: { copies: oneOf(4, 1, 2, 3, 7) },
-  phases: [look, repeated(2, ageing, update({ ...write, command: sometimes(0.6, sluggish) }), look)],
+  phases: [
+    look,
+    [expire("first"), expire("last", 0, 1), ageing].map((meanwhile) => [
+      meanwhile,
+      update({ ...write, command: sometimes(0.6, sluggish) }),
+      look,
+    ]),
+  ],
 });
 
 const glance = burst({ on, each: 1 });

@@ -176,17 +176,18 @@ export const lastRemoves = histories("last-removes", Filters, {
 });
 
 const stalled = { ...here, pace: stalling(250, 3) };
+const fillsInARemove = [add({ on, items: times(14) }), remove(stalled), add({ on: 1, items: times(3) })];
+const meetsOthers = [
+  [add({ on, items: times(1, 2, 14) }), someOf(1, 1, remove(stalled), add(stalled))],
+  [remove({ on: 1, items: [0] }, 0, 1), add({ on: 1, items: oneOf([0, 0, 0], [0, 0, 0], [2, 2], []) })],
+];
 
 /** One call stalls at each of its steps while others use its counters, which are nearly empty or nearly full. */
-export const stalls = histories("stalls", Filters, {
-  count: 8,
+export const stalls = histories<Filters, Setting>("stalls", Filters, {
+  count: 9,
   schedules: 5,
-  setting: { counters: 8, hashes: oneOf(1, 1, 3) },
-  phases: [
-    [add({ on, items: times(1, 2, 14, 14) }), someOf(1, 1, remove(stalled), add(stalled))],
-    [remove({ on: 1, items: [0] }, 0, 1), add({ on: 1, items: oneOf([0, 0, 0], [0, 0, 0], [2, 2], []) })],
-    ask({ on: 1, items: [0] }),
-  ],
+  setting: { counters: 8, hashes: between(1, 3) },
+  phases: ({ hashes }) => [hashes === 1 ? fillsInARemove : meetsOthers, ask({ on: 1, items: [0] })],
 });
 
 const crowd = { on, items: [...Array(20).keys()], pace: overlapping };

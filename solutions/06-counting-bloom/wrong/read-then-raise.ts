@@ -1,6 +1,6 @@
 // Mistake: works out the new counts in the client.
 // Fails: overlap
-// Reason: All that was added has been removed, but the counters above 0 are {counts}.
+// Reason: {item} gave false on {on} at {at} ms, though its adds outnumbered its removes by {held}: a false negative.
 import { hash, type Env } from "cachelab";
 
 type Filter = { key: string; counters: number; hashes: number };

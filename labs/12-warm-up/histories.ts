@@ -1,6 +1,6 @@
-import { between, failing, histories, HOUR_MS, inRounds, magnitude, oneOf, partway } from "cachelab/spec";
-import { productKey, Scene, slow, sometimes, stalling, weighted, alone, fields } from "cachelab/spec";
-import type { Call, Manner, Phase, Workload, Product, Shape } from "cachelab/spec";
+import { alone, between, fields, histories, HOUR_MS, magnitude, oneOf, partway } from "cachelab/spec";
+import { productKey, repeated, Scene, scriptFor, slow, someOf, sometimes, stalling } from "cachelab/spec";
+import { weighted, type Call, type Manner, type Product } from "cachelab/spec";
 import type * as Answer from "./starter";
 
 export type Options = Answer.WarmUpOptions;
@@ -12,8 +12,9 @@ export interface Job extends Options {
   rows: Product[];
 }
 
-/** How long an entry has to live: in ms, or in ms beyond `aheadSeconds`. */
-type Life = { ms: number; isBeyondAhead: boolean };
+/** It lives for `ms`, or for that much beyond `aheadSeconds`. */
+type Entry = { product: number; ms: number; isBeyondAhead?: boolean; after?: "update" | "delete" };
+type Warming = Manner & { count?: number; changes?: Partial<Options> };
 
 const PRODUCTS = 8;
 // The list is in no order, and its third and last ids have no row.
@@ -33,11 +34,7 @@ export class Shop extends Scene<typeof Answer, Options> {
   }
 
   /** Warms the first `count` ids, once the call before has ended. */
-  async warmUp({
-    count,
-    changes,
-    ...manner
-  }: Manner & { count: number; changes?: Partial<Options> }): Promise<void> {
+  async warmUp({ count = PRODUCTS, changes, ...manner }: Warming): Promise<void> {
     if (this.jobs.length > 0) await this.settle();
     const [ids, options] = [this.ids.slice(0, count), { ...this.setting, ...changes }];
     await this.perform(manner, (a) => {
@@ -48,12 +45,7 @@ export class Shop extends Scene<typeof Answer, Options> {
   }
 
   /** A reader caches the row, and then the shop may change or delete it without a word to the cache. */
-  async cache({
-    product,
-    ms,
-    isBeyondAhead,
-    after,
-  }: Life & { product: number; after?: "update" | "delete" }): Promise<void> {
+  async cache({ product, ms, isBeyondAhead, after }: Entry): Promise<void> {
     const row = this.world.db.row(this.ids[product]);
     if (!row) return;
     const ttlMs = Math.max(ms + (isBeyondAhead ? this.setting.aheadSeconds * 1000 : 0), 1);
@@ -63,9 +55,15 @@ export class Shop extends Scene<typeof Answer, Options> {
   }
 
   /** The shop writes the row, and a reader caches it. */
-  async write({ product, ...life }: Life & { product: number }): Promise<void> {
-    if (this.world.db.row(this.ids[product])) this.world.db.direct.updateProduct(this.ids[product], {});
-    await this.cache({ product, ...life });
+  async write(entry: Entry): Promise<void> {
+    this.world.db.direct.updateProduct(this.ids[entry.product], {});
+    await this.cache(entry);
+  }
+
+  /** An id with no row gets one, whose version is above any that it had. */
+  create(product: number): void {
+    const id = this.ids[product];
+    if (!this.world.db.row(id)) this.world.anyProduct({ id, version: 1000 + this.world.moment });
   }
 
   async expire(product: number): Promise<void> {
@@ -73,65 +71,80 @@ export class Shop extends Scene<typeof Answer, Options> {
   }
 }
 
-type Part = Phase<Shop>;
-
+const { cache, create, expire, leap, settle, warmUp, write } = scriptFor<Shop>();
 const [product, slowMs] = [between(0, PRODUCTS - 1), magnitude(1, 40_000)];
 const setting = {
   batchSize: weighted([3, between(1, 4)], [1, magnitude(5, 1000)]),
   gapMs: magnitude(0, 120_000),
   ttlSeconds: weighted([3, magnitude(600, 30 * 24 * 3600)], [1, between(5, 70)]),
-  aheadSeconds: weighted([1, 0], [4, magnitude(1, 24 * 3600)]),
+  aheadSeconds: weighted([1, 0], [3, magnitude(1, 24 * 3600)], [1, 24 * 3600]),
 };
 const after = oneOf(undefined, "update", "update", "delete");
-const entry = weighted<Parameters<Shop["cache"]>[0]>(
+const entry = weighted<Entry>(
   [3, fields({ product, after, ms: oneOf(-1100, 1200, 30_000, HOUR_MS), isBeyondAhead: true })],
-  [1, fields({ product, after, ms: oneOf(400, 2, 5), isBeyondAhead: false })],
+  [1, fields({ product, after, ms: oneOf(400, 2, 5) })],
 );
-
-const entries: Part = [0, 6, { cache: [1, entry] }];
-const warmUp = (how: object = {}): Part => [
-  1,
-  1,
-  { warmUp: [1, { on: between(0, 1), count: PRODUCTS, ...how }] },
+const entries = cache(entry, 0, 6);
+const meanwhile = [
+  [settle(), leap(magnitude(1000, 960 * HOUR_MS), 0, 1)],
+  someOf(1, 3, create(oneOf(2, PRODUCTS - 1)), expire(product)),
 ];
-const pause: Part[] = [
-  [1, 1, { settle: [1] }],
-  [0, 1, { leap: [1, magnitude(1000, 960 * HOUR_MS)] }],
-];
-const play = (
-  id: string,
-  count: number,
-  parts: Part[],
-  schedules: number = 1,
-  fixed: Shape<Options> = setting,
-): Workload<Shop> => histories(id, Shop, { count, schedules, setting: fixed, phases: () => parts });
+const anew = warmUp({
+  on: weighted([3, 0], [1, 1]),
+  count: weighted([2, PRODUCTS], [1, between(0, 7)]),
+  changes: sometimes(0.3, fields(setting)),
+});
 
-const anew = { count: weighted([2, PRODUCTS], [1, between(0, 7)]), changes: sometimes(0.3, fields(setting)) };
-export const warming = play("warming", 16, inRounds(2, [entries, warmUp(anew), ...pause]));
+/** Entries on both sides of being due. Rows and entries come and go before the next call. */
+export const warming = histories("warming", Shop, {
+  count: 16,
+  setting,
+  phases: [entries, anew, meanwhile, entries, anew],
+});
 
 const delays = { query: sometimes(0.6, slow(slowMs, 2)), command: sometimes(0.6, slow(slowMs, 14)) };
-const pace = weighted([2, alone], [1, stalling(slowMs, 16)]);
-export const slowness = play("slowness", 10, [entries, warmUp({ ...delays, pace })]);
+const crawl = { delayMs: 40_000, times: 1e6 };
 
-const errors = fields({ each: failing(magnitude(0, 40_000), 2), times: oneOf(1, 1, 2, 8) }).map(
-  ({ each, times }) => ({ ...each, times }),
-);
-const failed = warmUp({ on: 0, query: errors, changes: { batchSize: between(1, 3) } });
-export const failures = play("failures", 10, [entries, failed, ...pause, warmUp({ on: 0, count: 4 })]);
+/** A slow query, a slow command or a stall, anywhere in a call. In the next, every request is slow. */
+export const slowness = histories("slowness", Shop, {
+  count: 10,
+  setting,
+  phases: [
+    [entries, warmUp({ on: 0, ...delays, pace: weighted([2, alone], [1, stalling(slowMs, 16)]) })],
+    [settle(), expire(0), warmUp({ on: 0, count: between(1, 2), query: crawl, command: crawl })],
+  ],
+});
 
-const usual = { batchSize: 3, gapMs: 100, ttlSeconds: 900, aheadSeconds: 60 };
-const second = { product: 1, isBeyondAhead: false };
-const dying: Part = [1, 1, { cache: [1, { ...second, ms: 30_000, after: oneOf(undefined, "update") }] }];
-export const expiries = play(
-  "expiries",
-  2,
-  [dying, warmUp({ count: 2, pace: partway() }), [1, 1, { expire: [1, 1] }]],
-  12,
-  usual,
-);
+const query = { fail: true, delayMs: magnitude(0, 40_000), skip: between(0, 2), times: oneOf(1, 1, 2, 8) };
+const failed = warmUp({ on: 0, query, changes: { batchSize: between(1, 3) } });
 
-/** A newer row is cached at every point of a call. After a long stall it looks due. */
-const write: Part = [1, 1, { write: [1, { ...second, ms: 600_000 }] }];
-const overtaken = (ms: number): Part[] => [warmUp({ count: 2, pace: stalling(ms) }), write];
-export const races = play("races", 1, overtaken(590_000), 12, usual);
-export const refreshRaces = play("refresh-races", 2, [dying, ...overtaken(5)], 12, usual);
+/** One query fails or several do, and the same instance runs again. */
+export const failures = histories("failures", Shop, {
+  count: 10,
+  setting,
+  phases: [entries, failed, meanwhile, warmUp({ on: 0, count: 4 })],
+});
+
+const usual = { batchSize: between(2, 3), gapMs: 100, ttlSeconds: 900, aheadSeconds: 60 };
+const atEveryPoint = { count: 2, schedules: 12, setting: usual };
+const dying = cache({ product: 1, ms: 30_000, after: oneOf(undefined, "update") });
+
+/** An entry expires while it is being refreshed. */
+export const expiries = histories("expiries", Shop, {
+  ...atEveryPoint,
+  phases: [dying, warmUp({ on: 0, count: 2, pace: partway() }), expire(1)],
+});
+
+const newer = [0, 1].map((each) => write({ product: each, ms: 600_000 }));
+
+/** Newer rows are cached during a long stall, after which they look due. */
+export const races = histories("races", Shop, {
+  ...atEveryPoint,
+  phases: [warmUp({ on: 0, count: 2, pace: stalling(between(570_000, 590_000)) }), newer],
+});
+
+/** A newer row takes the place of the entry that is being refreshed. */
+export const refreshRaces = histories("refresh-races", Shop, {
+  ...atEveryPoint,
+  phases: [dying, warmUp({ on: 0, count: 2, pace: stalling(5) }), newer[1]],
+});

@@ -7,11 +7,22 @@ type World = LabWorld<typeof Answer>;
 
 const all = [warming, slowness, expiries, races, refreshRaces, failures];
 
-/** Warms `count` new products, and gives their lifetimes in seconds, batch by batch. */
-async function warmMany(world: World, count: number, options: Options): Promise<number[][]> {
+/** Warms `count` new products, of which three may not be due. Gives the lifetimes in seconds, batch by batch. */
+async function warmMany(
+  world: World,
+  count: number,
+  options: Options,
+  hasFresh: boolean = false,
+): Promise<number[][]> {
   const [firstId, since] = [world.db.direct.maxProductId() + 1, world.db.log.length];
-  const ids = Array.from({ length: count }, (_, index) => world.anyProduct({ id: firstId + index }).id);
+  const rows = Array.from({ length: count }, (_, index) => world.anyProduct({ id: firstId + index }));
+  const ids = rows.map(({ id }) => id);
+  const fresh = hasFresh ? [rows[1], rows[count >> 1], rows[count - 2]] : [];
+  for (const row of fresh) await world.redis.set(productKey(row.id), JSON.stringify(row), "EX", 86_400);
   await world.instance().warmUp(ids, options);
+  const asked = world.db.log.slice(since).flatMap(check.idsAskedBy);
+  const id = fresh.find((row) => asked.includes(row.id))?.id;
+  must(!id, "The call asked the database for product {id}, whose entry had a day to live.", { id });
   const ttls = await Promise.all(ids.map((id) => world.redis.pttl(productKey(id))));
   must(!ttls.includes(-2), "{key} was due, but is not cached after the call.", {
     key: productKey(ids[ttls.indexOf(-2)]),
@@ -35,8 +46,20 @@ async function longLists(world: World): Promise<void> {
     [110, 1],
   ]);
   const options = { batchSize, gapMs: 0, ttlSeconds: 600, aheadSeconds: 60 };
-  await warmMany(world, count, options);
+  await warmMany(world, count, options, true);
   check.mustBeBatched(world.db.log, count, options);
+}
+
+async function longOutage(world: World): Promise<void> {
+  const ids = world.addProducts(110).map(({ id }) => id);
+  world.faults.query({ fail: true, times: ids.length - 1 });
+  const options = { batchSize: 1, gapMs: 0, ttlSeconds: 600, aheadSeconds: 60 };
+  await Promise.allSettled([world.instance().warmUp(ids, options)]);
+  const asked = new Set(world.db.log.flatMap(check.idsAskedBy));
+  const id = ids.find((each) => !asked.has(each));
+  must(!id, "Queries kept failing, and the call ended without asking for product {id}, which was due.", {
+    id,
+  });
 }
 
 async function lifetimesSpread(world: World): Promise<void> {
@@ -85,7 +108,7 @@ export default lab<typeof Answer>(__dirname, (rule) => {
   );
   rule(
     "rows are loaded in batches",
-    { id: "batches", readme: 3, points: 2 },
+    { id: "batches", readme: [2, 3], points: 2 },
     on(all, storesSomething, check.loadsInBatches),
     longLists,
   );
@@ -114,5 +137,6 @@ export default lab<typeof Answer>(__dirname, (rule) => {
     "a failed query spoils only its own batch, and the call rejects",
     { id: "failed-query", readme: 8, points: 2 },
     on([failures], check.failuresAreReported, dueRowsAreCached, check.keepsThePace),
+    longOutage,
   );
 });

@@ -1,14 +1,7 @@
-import { alone, between, crashing, failing, histories, HOUR_MS, IN_FLIGHT_MS, inRounds } from "cachelab/spec";
-import { magnitude, overlapping, racing, Scene, slow, someProduct, sometimes } from "cachelab/spec";
-import {
-  stalling,
-  unanswered,
-  weighted,
-  type Call,
-  type Manner,
-  type Workload,
-  type Phase,
-} from "cachelab/spec";
+import { alone, between, crashing, failing, histories, HOUR_MS, IN_FLIGHT_MS } from "cachelab/spec";
+import { magnitude, overlapping, racing, repeated, Scene, scriptFor, slow, someOf } from "cachelab/spec";
+import { someProduct, sometimes, stalling, unanswered, weighted } from "cachelab/spec";
+import type { Call, Manner, Mishap, Phases, Workload } from "cachelab/spec";
 import type * as Answer from "./starter";
 
 /** Views by product. */
@@ -16,6 +9,7 @@ export type Counts = Map<number, number>;
 
 export const RECOVERY_MS = 10_000;
 const VIEWS_AT_ONCE = 10;
+const MOST_PRODUCTS = 1010;
 
 export class Site extends Scene<typeof Answer> {
   /** Each has the database's counts at the time. */
@@ -32,6 +26,15 @@ export class Site extends Scene<typeof Answer> {
       const pace = { kind: left % VIEWS_AT_ONCE ? "overlapping" : "alone" } as const;
       await this.perform({ on: 0, pace }, (a) => a.recordView(this.id + (left % products)));
     }
+  }
+
+  /** Code that has split a crowd over several writes gets another, and one of those writes goes wrong. */
+  async splitCrowd(query: Mishap): Promise<void> {
+    if (this.world.db.writes <= this.flushes.length) return;
+    await this.crowd([MOST_PRODUCTS, MOST_PRODUCTS]);
+    await this.flush({ on: 0, query });
+    await this.crowd([1, 1]);
+    await this.recover(0);
   }
 
   async flush(manner: Manner): Promise<void> {
@@ -60,55 +63,79 @@ export class Site extends Scene<typeof Answer> {
   }
 }
 
-type Part = Phase<Site>;
-
-const [on, slowMs] = [between(0, 2), magnitude(0, 40_000)];
-const longMs = weighted([1, magnitude(1, 60_000)], [1, magnitude(10_000, 720 * HOUR_MS)]);
-const view = { on, product: someProduct };
+const { crash, crowd, flush, leap, loseData, recover, settle, splitCrowd, view, wait } = scriptFor<Site>();
+const [on, slowMs, MONTH_MS] = [between(0, 2), magnitude(0, 40_000), 720 * HOUR_MS];
+const longMs = weighted([1, magnitude(1, 60_000)], [1, magnitude(10_000, MONTH_MS)]);
 const down = { fail: true, times: 1e6 };
 const error = weighted([2, failing(slowMs)], [2, unanswered(slowMs)], [1, unanswered(0, 2)], [1, down]);
 const query = sometimes(0.5, weighted([3, error], [1, slow(slowMs)]));
 const pace = weighted([3, alone], [3, stalling(longMs)], [1, overlapping], [1, racing], [1, crashing()]);
+const anyView = { on, product: someProduct };
+const [views, calmFlush, recovery] = [view(anyView, 1, 2), flush({ on }), recover(on)];
+const lull = someOf(0, 2, views, leap(longMs));
 
-const views = (manner: object = {}): Part => [1, 2, { view: [1, { ...view, ...manner }] }];
-const flush = (manner: object = {}): Part => [1, 1, { flush: [1, { on, ...manner }] }];
-const crowd = (...sizes: number[]): Part => [1, 1, { crowd: [1, sizes] }];
-const lull: Part = [0, 2, { view: [1, view], leap: [1, longMs] }];
-const month: Part = [1, 1, { leap: [1, 720 * HOUR_MS] }];
-const settle: Part = [1, 1, { settle: [1] }];
-const recovery: Part = [1, 1, { recover: [1, on] }];
-const play = (id: string, count: number, parts: Part[], schedules: number = 1): Workload<Site> =>
-  histories(id, Site, { count, schedules, movesPerCall: 60_000, phases: () => parts });
+const play = (id: string, count: number, schedules: number, ...phases: Phases<Site>): Workload<Site> =>
+  histories(id, Site, { count, schedules, movesPerCall: 60_000, phases });
 
-export const viewing = play("viewing", 2, [...inRounds(3, [views({ pace: racing })]), settle, flush()], 5);
-const idling: Part = [0, 3, { view: [2, view], leap: [2, longMs], crash: [1, on], flush: [2, { on }] }];
-export const quiet = play("quiet", 4, inRounds(4, [views(), idling, flush()]));
-const twins = inRounds(2, [crowd(130, 1), month, flush()]);
-export const crowds = play("crowds", 1, [crowd(1010, 1010), flush(), ...twins]);
+/** Views on several instances at once. */
+export const viewing = play("viewing", 2, 5, view({ ...anyView, pace: racing }, 3, 6), settle(), calmFlush);
+
+/** Views wait for long, and outlive their instances. */
+const idling = someOf(0, 3, views, leap(longMs), crash(on), calmFlush);
+export const quiet = play("quiet", 4, 1, repeated(4, views, idling, calmFlush));
+
+/** The most products that the README names, and then two large batches that are alike. */
+const largest = [crowd([MOST_PRODUCTS, MOST_PRODUCTS]), calmFlush, splitCrowd({ loseReply: true, skip: 1 })];
+export const crowds = play("crowds", 1, 1, largest, repeated(2, crowd([130, 1]), leap(MONTH_MS), calmFlush));
 
 /** Views in the middle of a flush, and a flush in the middle of views. */
 const held = { pace: stalling(magnitude(5, 900), 4), query: sometimes(0.3, slow(magnitude(1, 900))) };
-const inFlush = [views(), flush({ ...held, on: 3 }), views(), settle, flush()];
-const inView = [views({ pace: stalling(50, 2) }), flush({ on: 3 }), settle, flush()];
-export const during = play("during", 2, [...inFlush, ...inView], 8);
+const inFlush = [views, flush({ ...held, on: 3 }), views, settle(), calmFlush];
+const inView = [view({ ...anyView, pace: stalling(50, 2) }, 1, 2), flush({ on: 3 }), settle(), calmFlush];
+export const during = play("during", 2, 8, inFlush, inView);
 
-const failed = [views(), flush({ query: error }), lull, flush({ query }), lull, recovery];
-export const failures = play("failures", 8, inRounds(2, failed));
-const streak = inRounds(12, [views(), flush({ on: 0, query: down })]);
-const halfSent = flush({ query: { loseReply: true, skip: 1 } });
-export const outage = play("outage", 1, [crowd(110, 110), halfSent, ...streak, month, recovery]);
+/** A write fails or goes unanswered, and perhaps the next one too. */
+const failed = [views, flush({ on, query: error }), lull, flush({ on, query }), lull, recovery];
+export const failures = play("failures", 8, 1, repeated(2, failed));
 
-const crashed = [views(), flush({ pace: crashing() })];
-export const crashes = play("crashes", 2, [...inRounds(2, crashed), lull, recovery], 10);
+/** The database is down for many flushes, and then none comes for a month. */
+const streak = repeated(12, views, flush({ on: 0, query: down }));
+export const outage = play("outage", 1, 1, streak, leap(MONTH_MS), recovery);
 
-/** A flush wakes after others have sent its batch, and perhaps left one of their own. */
+/** A crash at every point of a flush, and of the one that takes over. */
+export const crashes = play(
+  "crashes",
+  2,
+  10,
+  repeated(2, views, flush({ on, pace: crashing() })),
+  lull,
+  recovery,
+);
+
+/** A flush stalls at each point. Others send its batch, and leave one of their own or only new views. */
+const sameView = view({ on, product: 0 }, 1, 2);
 const stalled = flush({ on: 3, pace: stalling(HOUR_MS, 4), query: sometimes(0.2, error) });
-const meanwhile: Part[] = [[1, 1, { wait: [1, RECOVERY_MS] }], views(), flush(), views(), flush({ query })];
-export const stalls = play("stalls", 10, inRounds(2, [views(), stalled, ...meanwhile, recovery]));
-export const races = play("races", 2, [...inRounds(3, [views(), flush({ pace: racing })]), recovery], 5);
-const soup: Part = [6, 12, { flush: [4, { on, pace, query }], view: [4, view], wait: [1, slowMs] }];
-export const mixed = play("mixed", 5, inRounds(2, [soup, recovery]));
+const overtaken = [sameView, stalled, calmFlush, wait(RECOVERY_MS), sameView, calmFlush, sameView];
+const leftBehind = [overtaken, flush({ on, query: down }), recovery];
+export const stalls = play("stalls", 2, 12, leftBehind, overtaken, recovery);
 
-const lost: Part[] = [views(), flush({ on: 0 }), lull, [1, 1, { loseData: [1] }], views(), flush({ on: 0 })];
-const lostMidway: Part[] = [views(), flush({ pace, query }), [1, 1, { loseData: [1] }], views(), recovery];
-export const losses = play("losses", 5, [...lost, ...lostMidway]);
+/** Flushes at once, with their steps in any order. */
+export const races = play("races", 2, 5, repeated(3, views, flush({ on, pace: racing })), recovery);
+
+/** Every trouble but a loss of data, in any order. */
+const soup = someOf(6, 12, flush({ on, pace, query }), views, wait(slowMs));
+export const mixed = play("mixed", 5, 1, repeated(2, soup, recovery));
+
+/** Redis loses its data between flushes, and then perhaps during one. */
+const lost = [views, flush({ on: 0 }), lull, loseData(), views, flush({ on: 0 })];
+export const losses = play(
+  "losses",
+  5,
+  1,
+  lost,
+  views,
+  flush({ on, pace, query }),
+  loseData(),
+  views,
+  recovery,
+);

@@ -115,12 +115,11 @@ function deletesOncePerBatch(feed: Feed): void {
   for (const turn of feed.turns) {
     const read = changesRead(feed, turn);
     for (const id of new Set(read.flatMap(({ ids }) => ids))) {
-      // A run of changes to the product may begin at the very end of a batch.
-      const runs = read
-        .map(({ ids }) => (ids.includes(id) ? "x" : " "))
-        .join("")
-        .match(/x+/g)!;
-      const most = runs.reduce((sum, { length }) => sum + 1 + Math.ceil((length - 1) / turn.batchSize), 0);
+      const marks = read.map(({ ids }) => (ids.includes(id) ? "x" : " ")).join("");
+      // A run of changes that is not first in the call may begin at the very end of a batch.
+      const batchesOf = ({ 0: run, index }: RegExpExecArray): number =>
+        Math.ceil((run.length + (index > 0 ? turn.batchSize - 1 : 0)) / turn.batchSize);
+      const most = [...marks.matchAll(/x+/g)].reduce((sum, run) => sum + batchesOf(run), 0);
       const deletes = editsBy(edits, turn).filter(
         ({ key, after }) => key === productKey(id) && !after,
       ).length;

@@ -26,6 +26,7 @@ export class Feed extends Scene<typeof Answer, Setting> {
   readonly keys = this.setting.isUnwatched ? undefined : this.world.watchKeys();
   readonly log: { offset: number; ids: number[]; moment: number }[] = [];
   readonly turns: Turn[] = [];
+  private readonly statements = new Map<string, { run(value: number): unknown }>();
   private readonly id = this.world.random.int(100, 899);
   readonly ids = [this.id, this.id + 1, this.id * 10, this.id + 2 ** 32];
 
@@ -130,15 +131,17 @@ export class Feed extends Scene<typeof Answer, Setting> {
 
   private update(id: number, columns: string, note?: string): void {
     if (note) this.world.note(note);
-    this.world.db.sqlite.exec(`UPDATE products SET ${columns} version = version + 1 WHERE id = ${id}`);
+    this.run(`UPDATE products SET ${columns} version = version + 1 WHERE id = ?`, id);
   }
 
   private logChange(ids: number[], gap: number): void {
     const offset = (this.log.at(-1)?.offset ?? 0) + 1 + gap;
-    if (gap > 0)
-      this.world.db.sqlite.exec(
-        `UPDATE change_log SET position = ${offset} WHERE position = (${LAST_OFFSET})`,
-      );
+    if (gap > 0) this.run(`UPDATE change_log SET position = ? WHERE position = (${LAST_OFFSET})`, offset);
     this.log.push({ offset, ids, moment: this.world.moment });
+  }
+
+  private run(sql: string, value: number): void {
+    if (!this.statements.has(sql)) this.statements.set(sql, this.world.db.sqlite.prepare(sql));
+    this.statements.get(sql)!.run(value);
   }
 }

@@ -1,80 +1,111 @@
-import { alone, between, crashing, failing, histories, HOUR_MS, inRounds } from "cachelab/spec";
-import { LOOKALIKE_NAMES, magnitude, oneOf, overlapping, partway, slow, sometimes } from "cachelab/spec";
-import { stalling, unanswered, weighted, type Workload, type Phase, type Shape } from "cachelab/spec";
-import { Feed, type Setting } from "./feed";
+import { alone, between, crashing, failing, histories, HOUR_MS, LOOKALIKE_NAMES } from "cachelab/spec";
+import { magnitude, oneOf, overlapping, partway, repeated, scriptFor, slow, sometimes } from "cachelab/spec";
+import { stalling, unanswered, weighted } from "cachelab/spec";
+import { Feed } from "./feed";
 
-type Part = Phase<Feed>;
-
-const [on, product, slowMs] = [between(0, 1), weighted([2, 0], [1, between(1, 3)]), magnitude(1, 40_000)];
-const kind = oneOf("price", "delete", "move", "delete", "name", "version");
-const write = {
-  product,
-  kind,
+const { catchUp, fail, leap, settle, write, writeMany } = scriptFor<Feed>();
+const [on, slowMs] = [between(0, 1), magnitude(1, 40_000)];
+const batchSize = weighted([3, between(1, 4)], [1, magnitude(5, 1000)]);
+const change = {
+  product: weighted([2, 0], [1, between(1, 3)]),
+  kind: oneOf("price", "delete", "move", "delete", "name", "version"),
   isReread: oneOf(false, true),
   gap: weighted([3, 0], [2, magnitude(1, 60)]),
 };
-const batchSize = weighted([3, between(1, 4)], [1, magnitude(5, 1000)]);
+const [writes, call] = [write(change, 0, 5), catchUp({ on, batchSize })];
+const watched = { setting: {}, movesPerCall: 30_000 };
+const unwatched = { ...watched, setting: { isUnwatched: true } };
 
-const unwatched = { isUnwatched: true };
-const settle: Part = [1, 1, { settle: [1] }];
-const writes: Part = [0, 5, { write: [1, write] }];
-const many = (count: Shape<number>, products: number): Part => [
-  1,
-  1,
-  { writeMany: [1, { count, products }] },
-];
-const call = (how: object = {}): Part => [1, 1, { catchUp: [1, { on, batchSize, ...how }] }];
-const play = (
-  id: string,
-  count: number,
-  parts: Part[],
-  schedules: number = 1,
-  setting: Setting = {},
-): Workload<Feed> =>
-  histories(id, Feed, { count, schedules, setting, movesPerCall: 30_000, phases: () => parts });
-
-export const changing = play("changing", 12, inRounds(3, [[2, 7, { write: [1, write] }], call()]));
-
-const held = call({ batchSize: 1, pace: stalling(HOUR_MS, 8) });
-const backlog = [many(120, 120), held, settle, many(1100, 1100), call({ batchSize: 1050 })];
-export const backlogs = play("backlogs", 1, backlog, 1, unwatched);
-
-const idle: Part = [0, 1, { leap: [1, magnitude(1000, 365 * 24 * HOUR_MS)] }];
-const turn = call({ consumer: between(0, 1), pace: weighted([3, alone], [1, overlapping]) });
-const names = LOOKALIKE_NAMES.filter((name) => name !== "" && !(name in {}));
-export const consumers = histories("consumers", Feed, {
-  count: 12,
-  setting: {
-    ...unwatched,
-    consumers: oneOf(...names.slice(1).map((name, at) => [at < 6 ? names[0] : names[at], name])),
-  },
-  phases: () => inRounds(3, [writes, turn, turn, settle, idle]),
+/** Every kind of change, mostly to one product. */
+export const changing = histories("changing", Feed, {
+  ...watched,
+  count: 10,
+  phases: repeated(3, write(change, 2, 7), call),
 });
 
-const burst = [many(magnitude(1, 12), 1), writes, call({ batchSize: between(1, 6) })];
-const flood = [many(magnitude(30, 300), 1), call({ batchSize: oneOf(300, 150, 30) })];
-export const bursts = play("bursts", 5, [...inRounds(2, burst), ...flood], 1, { hasBusyReader: true });
+/** The most batches and the largest one that the README names. Its first command fails, and then its second. */
+export const backlogs = histories("backlogs", Feed, {
+  ...unwatched,
+  count: 1,
+  phases: [
+    [writeMany({ count: 120, products: 120 }), catchUp({ on, batchSize: 1, pace: stalling(HOUR_MS, 8) })],
+    [settle(), writeMany({ count: 1100, products: 1100 })],
+    [0, 1].map((skip) => catchUp({ on, batchSize: 1050, command: { fail: true, skip } })),
+    catchUp({ on, batchSize: 1050 }),
+  ],
+});
 
-const interrupted = [call({ batchSize: between(1, 2), pace: partway(8) }), many(between(1, 3), 3), writes];
-export const during = play("during", 3, [many(3, 3), ...interrupted, call()], 9, unwatched);
+const names = LOOKALIKE_NAMES.filter((name) => name !== "" && !(name in {}));
+const pairs = names.slice(1).map((name, at) => [at < 6 ? names[0] : names[at], name]);
+const turn = { on, batchSize, consumer: between(0, 1), pace: weighted([3, alone], [1, overlapping]) };
 
-const crashed = [many(between(5, 9), 9), call({ batchSize: between(1, 3), pace: crashing(10) })];
-export const crashes = play("crashes", 2, [...crashed, call()], 12);
+/** Two consumers with names that look alike take turns, up to a year apart. */
+export const consumers = histories("consumers", Feed, {
+  count: 12,
+  setting: { isUnwatched: true, consumers: oneOf(...pairs) },
+  phases: repeated(3, writes, catchUp(turn, 2), settle(), leap(magnitude(1000, 365 * 24 * HOUR_MS), 0, 1)),
+});
+
+const burst = writeMany({ count: magnitude(1, 12), products: 1 });
+
+/** Runs of changes to one row, which a reader caches again after every step. */
+export const bursts = histories("bursts", Feed, {
+  ...watched,
+  count: 4,
+  setting: { hasBusyReader: true },
+  phases: [
+    repeated(2, burst, writes, catchUp({ on, batchSize: between(1, 6) })),
+    writeMany({ count: magnitude(30, 300), products: 1 }),
+    catchUp({ on, batchSize: oneOf(300, 150, 30) }),
+  ],
+});
+
+/** Changes at every point of a call. */
+export const during = histories("during", Feed, {
+  ...unwatched,
+  count: 3,
+  schedules: 9,
+  phases: [
+    [writeMany({ count: 3, products: 3 }), catchUp({ on, batchSize: between(1, 2), pace: partway(8) })],
+    [writeMany({ count: between(1, 3), products: 3 }), writes, call],
+  ],
+});
+
+/** A crash at every point of a call. */
+export const crashes = histories("crashes", Feed, {
+  ...watched,
+  count: 2,
+  schedules: 12,
+  phases: [
+    writeMany({ count: between(5, 9), products: 9 }),
+    [catchUp({ on, batchSize: between(1, 3), pace: crashing(10) }), call],
+  ],
+});
 
 const mishap = sometimes(0.6, weighted([3, failing(slowMs, 4)], [1, unanswered(0, 4)], [1, slow(slowMs, 4)]));
+const crawl = { delayMs: 40_000, times: 1e6 };
 const pace = weighted([5, alone], [1, stalling(slowMs, 8)], [1, partway(8)], [1, crashing(8)]);
-const troubled = call({ batchSize: between(1, 4), pace, query: mishap, command: mishap });
-export const failures = play("failures", 10, inRounds(3, [many(between(1, 6), 6), troubled, writes, call()]));
+const troubled = catchUp({ on, batchSize: between(1, 4), pace, query: mishap, command: mishap });
+
+/** Single requests fail, go unanswered or are slow. In the last call, every request is slow. */
+export const failures = histories("failures", Feed, {
+  ...watched,
+  count: 10,
+  phases: [
+    repeated(3, writeMany({ count: between(1, 6), products: 6 }), troubled, writes, call),
+    [writeMany({ count: 1, products: 1 }), catchUp({ on, batchSize, query: crawl, command: crawl }, 0, 1)],
+  ],
+});
 
 const what = oneOf("redis", "redis", "database", "saveOffset", "readChanges");
-const down: Part = [1, 1, { fail: [1, { what, ms: weighted([1, slowMs], [1, 2 * HOUR_MS]) }] }];
-const tries: Part = [1, 12, { catchUp: [1, { on: 0, batchSize: 2 }] }];
-const begun = call({ on: 0, batchSize: 2, pace: partway() });
 
-export const outages = play(
-  "outages",
-  6,
-  inRounds(2, [many(5, 5), begun, down, tries, settle, call()]),
-  1,
-  unwatched,
-);
+/** An outage begins in the middle of a call, and the instance goes on trying. */
+export const outages = histories("outages", Feed, {
+  ...unwatched,
+  count: 6,
+  phases: repeated(2, [
+    [writeMany({ count: 5, products: 5 }), catchUp({ on: 0, batchSize: 2, pace: partway() })],
+    fail({ what, ms: weighted([1, slowMs], [1, 2 * HOUR_MS]) }),
+    [catchUp({ on: 0, batchSize: 2 }, 1, 12), settle(), call],
+  ]),
+});

@@ -1,12 +1,6 @@
-import { about, authoredChanges, contracts, InFull, isRow, must, overlap, productKey } from "cachelab/spec";
-import {
-  IN_FLIGHT_MS,
-  within,
-  type AuthoredChange,
-  type Call,
-  type Query,
-  type StoredKey,
-} from "cachelab/spec";
+import { about, authoredChanges, contracts, IN_FLIGHT_MS, InFull, isRow, must, overlap } from "cachelab/spec";
+import { productKey, within } from "cachelab/spec";
+import type { AuthoredChange, Call, Query, StoredKey } from "cachelab/spec";
 import { OTHER_KEYS, type Cache } from "./histories";
 import type { Report } from "./starter";
 

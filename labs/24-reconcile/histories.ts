@@ -1,7 +1,7 @@
-import { between, failing, histories, inRounds, listOf, magnitude, oneOf, overlapping } from "cachelab/spec";
-import { partway, productKey, RowHistory, Scene, slow, sometimes, stalling, weighted } from "cachelab/spec";
-import { fields, type Mishap } from "cachelab/spec";
-import type { Call, Manner, Phase, Workload, Product, Shape } from "cachelab/spec";
+import { between, failing, fields, histories, listOf, magnitude, oneOf, overlapping } from "cachelab/spec";
+import { partway, productKey, repeated, RowHistory, Scene, scriptFor, slow, someOf } from "cachelab/spec";
+import { sometimes, stalling, weighted } from "cachelab/spec";
+import type { Call, Manner, Mishap, Product } from "cachelab/spec";
 import type * as Answer from "./starter";
 
 const json = JSON.stringify;
@@ -33,6 +33,9 @@ const TEXTS: Record<string, (row: Product) => string> = {
   empty: () => "",
 };
 
+type Planting = { kinds: string[]; orphans?: number[]; hasTtl?: boolean };
+type Write = { product: number; share: number; isDelete?: boolean; isReread?: boolean };
+
 const DAY_SECONDS = 24 * 3600;
 const LOOKALIKES = ["featured", "", "-1", "7.5", "7:reviews", "1e3", " 7", "7\n", "0x7"];
 export const OTHER_KEYS = [...LOOKALIKES.map((rest) => `product:${rest}`), "lock:product:7", "Product:7"];
@@ -54,7 +57,7 @@ export class Cache extends Scene<typeof Answer, { graceMs: number }> {
   );
   readonly rows = new RowHistory(this.world, this.firstRows);
 
-  async reconcile({ sampleSize, ...manner }: Manner & { sampleSize: number }): Promise<void> {
+  async reconcile({ sampleSize = 20, ...manner }: Manner & { sampleSize?: number }): Promise<void> {
     if (this.calls.length > 0 && this.calls.at(-1)!.began > (this.plantings.at(-1) ?? 0)) await this.rest();
     await this.perform(manner, (a) => {
       this.audits.push({ sampleSize, call: a.reconcile({ ...this.setting, sampleSize }) });
@@ -62,26 +65,15 @@ export class Cache extends Scene<typeof Answer, { graceMs: number }> {
     });
   }
 
-  /** Caches a text for each of the first products, between calls. Those in `orphans` lose their rows. */
-  async plant({
-    kinds,
-    orphans = [],
-    hasTtl = true,
-  }: {
-    kinds: string[];
-    orphans?: number[];
-    hasTtl?: boolean;
-  }): Promise<void> {
+  /** Caches a text for each of the first products, between calls. Only those in `orphans` then have no row. */
+  async plant({ kinds, orphans = [], hasTtl = true }: Planting): Promise<void> {
+    const { db, redis } = this.world;
     if (this.audits.length + this.writes.length > 0) await this.rest();
     for (const [place, kind] of kinds.entries()) {
-      const [id, row] = [this.ids[place], this.world.db.row(this.ids[place]) ?? this.firstRows[place]];
-      if (orphans.includes(place)) this.world.db.direct.deleteProduct(id);
-      await this.world.redis.call(
-        "SET",
-        productKey(id),
-        TEXTS[kind](row),
-        ...(hasTtl ? ["EX", DAY_SECONDS] : []),
-      );
+      const id = this.ids[place];
+      const row = db.row(id) ?? db.direct.createProduct(this.firstRows[place]);
+      if (orphans.includes(place)) db.direct.deleteProduct(id);
+      await redis.call("SET", productKey(id), TEXTS[kind](row), ...(hasTtl ? ["EX", DAY_SECONDS] : []));
     }
     this.plantings.push(this.world.moment);
   }
@@ -92,17 +84,7 @@ export class Cache extends Scene<typeof Answer, { graceMs: number }> {
   }
 
   /** Commits now. After this share of `graceMs` the writer deletes the entry, and a reader may cache the row. */
-  write({
-    product,
-    share,
-    isDelete = false,
-    isReread = true,
-  }: {
-    product: number;
-    share: number;
-    isDelete?: boolean;
-    isReread?: boolean;
-  }): void {
+  write({ product, share, isDelete = false, isReread = true }: Write): void {
     const { world } = this;
     const [id, row] = [this.ids[product], world.db.row(this.ids[product])];
     if (!row || this.setting.graceMs === 0) return;
@@ -132,92 +114,93 @@ export class Cache extends Scene<typeof Answer, { graceMs: number }> {
   }
 }
 
-type Part = Phase<Cache>;
+const { clutter, expire, pass, plant, reconcile, wait, write } = scriptFor<Cache>();
+const [on, slowMs, every] = [between(0, 1), magnitude(1, 40_000), Object.keys(TEXTS)];
+const anyGrace = { setting: { graceMs: magnitude(0, 120_000) }, movesPerCall: 60_000 };
+const longGrace = { ...anyGrace, setting: { graceMs: weighted([3, magnitude(300, 120_000)], [1, 120_000]) } };
 
-const anyKind = oneOf(...Object.keys(TEXTS));
-const plant = (kinds: Shape<string[]>, more: object = {}): Part => [1, 1, { plant: [1, { kinds, ...more }] }];
-const call = (how: object = {}): Part => [
-  1,
-  1,
-  { reconcile: [1, { on: between(0, 1), sampleSize: 20, ...how }] },
-];
-const play = (
-  id: string,
-  count: number,
-  parts: Part[],
-  graceMs: Shape<number>,
-  schedules: number = 1,
-): Workload<Cache> =>
-  histories(id, Cache, { count, schedules, setting: { graceMs }, movesPerCall: 60_000, phases: () => parts });
-
-const [anyGrace, longGrace, slowMs] = [magnitude(0, 120_000), magnitude(200, 120_000), magnitude(1, 40_000)];
-const every = Object.keys(TEXTS);
-const withNoRows = { orphans: every.map((_, place) => place) };
-export const contents = play(
-  "contents",
-  1,
-  [plant(every, { hasTtl: false }), call(), plant(every, withNoRows), call()],
-  2000,
-);
-
-const some = plant(listOf(anyKind, 0, 7), {
-  orphans: listOf(between(0, 6), 0, 2),
-  hasTtl: oneOf(true, false),
+/** Every kind of text, with a row and without. */
+export const contents = histories("contents", Cache, {
+  ...longGrace,
+  count: 2,
+  phases: [
+    [plant({ kinds: every, hasTtl: false }), reconcile({ on: 0 })],
+    [plant({ kinds: every, orphans: [...every.keys()] }), reconcile({ on: 0 })],
+    [plant({ kinds: ["row", "null", "stale"] }), reconcile({ on: 0 })],
+  ],
 });
-const sized = call({ sampleSize: weighted([3, between(0, 8)], [1, magnitude(9, 1000)]) });
-export const samples = play(
-  "samples",
-  8,
-  [[0, 1, { clutter: [1] }], ...inRounds(3, [some, sized])],
-  anyGrace,
-);
 
-export const crowds = play("crowds", 3, [plant(Array(20).fill("stale")), call()], magnitude(300, 120_000));
+const some = { kinds: listOf(oneOf(...every), 0, 7), orphans: listOf(between(0, 6), 0, 2) };
+const sampleSize = weighted([3, between(0, 8)], [1, magnitude(9, 1000)]);
 
-/** One write at every point of a call, whose delete comes at the last moment or at once. */
-const pair = plant(["row", "stale"]);
-const write = (how: object): Part => [1, 1, { write: [1, { product: 0, share: 1, ...how }] }];
-const anywhere = call({ pace: partway(8) });
-const both = [write({}), write({ product: 1, share: 0 })];
-export const writing = play("writing", 2, [plant(["row", "row", "stale"]), anywhere, ...both], longGrace, 10);
-export const repairs = play(
-  "repairs",
-  1,
-  [plant(["stale", "stale"]), anywhere, write({ share: 0 })],
-  2000,
-  16,
-);
+/** Samples smaller and larger than the cache, among keys that look like entries. */
+export const samples = histories("samples", Cache, {
+  ...anyGrace,
+  count: 8,
+  phases: [
+    someOf(0, 1, clutter()),
+    repeated(3, plant({ ...some, hasTtl: oneOf(true, false) }), reconcile({ on, sampleSize })),
+  ],
+});
 
-const writes = {
+/** Writes at every point of a call, whose deletes come at the last moment or at once. */
+export const writing = histories("writing", Cache, {
+  ...longGrace,
+  count: 2,
+  schedules: 16,
+  phases: [
+    [plant({ kinds: ["row", "row", "stale", "stale"] }), reconcile({ on, pace: partway(8) })],
+    [write({ product: 0, share: 1 }), write({ product: 1, share: 0 }), write({ product: 2, share: 0 })],
+  ],
+});
+
+const pair = plant({ kinds: ["row", "stale"] });
+const isDelete = weighted([5, false], [1, true]);
+const lastMoment = write({ product: 0, share: 1, isDelete });
+const late = reconcile({ on, pace: overlapping, query: { delayMs: magnitude(30, 40_000) } });
+
+/** A write just before a call, and one while its query is on the way. */
+export const slowness = histories("slowness", Cache, {
+  ...longGrace,
+  count: 5,
+  phases: [pair, lastMoment, reconcile({ on }), pair, late, wait(25), lastMoment],
+});
+
+const anyWrite = write({
   product: weighted([3, 0], [1, between(1, 2)]),
   share: oneOf(1, 0.7, 0, 0.3),
-  isDelete: weighted([5, false], [1, true]),
+  isDelete,
   isReread: weighted([4, true], [1, false]),
-};
-const late = call({ pace: overlapping, query: { delayMs: magnitude(30, 40_000) } });
-const lateWrite: Part[] = [pair, late, [1, 1, { wait: [1, 25] }], write({ isDelete: writes.isDelete })];
-export const slowness = play("slowness", 4, [pair, write({}), call(), ...lateWrite], longGrace);
-
-const pace = weighted([3, partway(8)], [1, overlapping], [1, stalling(slowMs, 8)]);
-const troubled = call({
-  pace,
+});
+const troubled = reconcile({
+  on,
+  pace: weighted([3, partway(8)], [1, overlapping], [1, stalling(slowMs, 8)]),
   query: sometimes(0.3, slow(slowMs, 1)),
   command: sometimes(0.2, slow(slowMs, 6)),
 });
-const bustle: Part = [
-  3,
-  9,
-  { write: [4, writes], pass: [3, oneOf(0.7, 0.3, 0.6, 1)], expire: [1, between(0, 2)] },
-];
-const early: Part = [0, 1, { write: [1, writes] }];
-export const busy = play(
-  "busy",
-  10,
-  inRounds(2, [plant(["row", "stale", "row"]), early, troubled, bustle]),
-  longGrace,
-);
+const bustle = someOf(3, 9, anyWrite, pass(oneOf(0.7, 0.3, 0.6, 1)));
 
-const down = { fail: true, times: 1e6, delayMs: magnitude(0, 5000) };
-const failed = call({ on: 0, query: weighted<Mishap>([2, fields(down)], [1, failing(0, 2)]) });
-const mixture = plant(["stale", "row", "notJson", "null"], { orphans: [3] });
-export const failures = play("failures", 5, inRounds(2, [mixture, failed, call({ on: 0 })]), anyGrace);
+/** One write after another, all through a call that may stall or be slow, and at both ends of a calm one. */
+export const busy = histories("busy", Cache, {
+  ...longGrace,
+  count: 12,
+  phases: [
+    [plant({ kinds: ["row", "stale", "row"] }), someOf(0, 1, anyWrite), troubled],
+    [expire(between(0, 2), 0, 1), bustle],
+    [pair, write({ product: 0, share: oneOf(0.3, 0.6) }), reconcile({ on, pace: overlapping })],
+    [pass(oneOf(0.7, 0.9)), lastMoment],
+  ],
+});
+
+const down = fields({ fail: true, times: 1e6, delayMs: magnitude(0, 5000) });
+
+/** Every query fails, or one does, and then the database is back. */
+export const failures = histories("failures", Cache, {
+  ...anyGrace,
+  count: 5,
+  phases: repeated(2, [
+    plant({ kinds: ["stale", "row", "notJson", "null"], orphans: [3] }),
+    reconcile({ on: 0, query: weighted<Mishap>([2, down], [1, failing(0, 2)]) }),
+    reconcile({ on: 0 }),
+  ]),
+});

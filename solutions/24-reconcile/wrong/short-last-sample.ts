@@ -1,6 +1,6 @@
 // Mistake: starts its rotation again only on the next call, so the last sample of a round is short.
 // Fails: turns
-// Reason: All {entries} entries are wrong and sampleSize is {sampleSize}, but the call on {on} gave {checked} for checked, and a list of {length} with {listed} of those entries in it.
+// Reason: Of {entries} entries {wrong} are wrong, and sampleSize is {sampleSize}. The call on {on} gave {checked} for checked, and a list of {length} with {listed} of the wrong ones in it.
 import { sleep, type Env, type Product } from "cachelab";
 
 export interface ReconcileOptions {

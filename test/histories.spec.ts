@@ -53,7 +53,7 @@ describe("generated histories", () => {
     const [old, changed] = await Promise.all(
       [before, after].map(({ check }) => check(FORGETS_AFTER_A_MINUTE)),
     );
-    const unnamed = (checks) => checks.map(({ name: _, ...rest }) => rest);
+    const unnamed = (checks) => checks.map((check) => ({ ...check, name: "" }));
     assert.deepEqual(unnamed(changed.checks.slice(1)), unnamed(old.checks));
   });
 

@@ -122,7 +122,7 @@ const capLoop: Operator = (node) => {
 const memoise: Operator = (node) => {
   if (!ts.isFunctionDeclaration(node) || !node.name || node.asteriskToken) return [];
   const name = node.name.text;
-  const exported = /^export /.test(node.getText()) ? "export " : "";
+  const exported = node.getText().startsWith("export ") ? "export " : "";
   const original = node
     .getText()
     .replace(/^export /, "")

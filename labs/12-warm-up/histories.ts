@@ -1,5 +1,5 @@
 import { alone, between, fields, histories, HOUR_MS, magnitude, oneOf, partway } from "cachelab/spec";
-import { productKey, repeated, Scene, scriptFor, slow, someOf, sometimes, stalling } from "cachelab/spec";
+import { productKey, Scene, scriptFor, slow, someOf, sometimes, stalling } from "cachelab/spec";
 import { weighted, type Call, type Manner, type Product } from "cachelab/spec";
 import type * as Answer from "./starter";
 

@@ -1,4 +1,4 @@
-import { between, fields, weighted, type Choice } from "../histories/generators";
+import { oneOf, type Choice } from "../histories/generators";
 import type { Manner } from "../histories/manner";
 import type { Trouble } from "../histories/scene";
 import type { LabInstance } from "../rules/lab-world";
@@ -19,23 +19,24 @@ const LONGEST_POLL_MS = 400;
 // A call may be waiting for a held instance, so the history waits no longer than this for it.
 const PATIENCE_MS = 200;
 
-export const afterTheQuery = (on: number, mostSteps: number): Choice<Point> =>
-  fields<Point>({ on, pastQuery: true, steps: weighted([1, 0], [2, between(0, mostSteps)]) });
+export const afterSteps = (on: number, steps: number): Point => ({ on, pastQuery: false, steps });
 
-export const anyPoint = (on: number): Choice<Point> =>
-  weighted([1, afterTheQuery(on, 3)], [1, fields<Point>({ on, pastQuery: false, steps: between(1, 4) })]);
+export const afterTheQuery = (on: number, steps: number = 0): Point => ({ on, pastQuery: true, steps });
 
 /** The first steps of a call and those from its query on, for a history that has a round for each. */
 export const everyPoint = (on: number): Point[] => [
-  ...[1, 2, 3].map((steps) => ({ on, pastQuery: false, steps })),
-  ...[0, 1, 2].map((steps) => ({ on, pastQuery: true, steps })),
+  ...[1, 2, 3].map((steps) => afterSteps(on, steps)),
+  ...[0, 1, 2].map((steps) => afterTheQuery(on, steps)),
 ];
+
+export const anyPoint = (on: number): Choice<Point> =>
+  oneOf(afterTheQuery(on), ...everyPoint(on), afterSteps(on, 4), afterTheQuery(on, 3));
 
 /** A shop in which an instance can be frozen at a point for as long as the next actions take. */
 export class HoldingScene<Exports, Setting = undefined> extends ProductScene<Exports, Setting> {
-  protected readonly held = new Map<number, Trouble>();
+  private readonly held = new Map<number, Trouble>();
   /** The places of the instances that have had a call. */
-  protected readonly called = new Set<number>();
+  private readonly called = new Set<number>();
 
   /** An action: the instance runs on to this point, and is frozen there until it is released. */
   async holdAt(point: Point): Promise<void> {
@@ -78,6 +79,11 @@ export class HoldingScene<Exports, Setting = undefined> extends ProductScene<Exp
     this.release(on);
   }
 
+  /** An instance that was held stays so afterwards. */
+  override leap(ms: number): Promise<void> {
+    return this.whileAllAreHeld(() => this.wait(ms));
+  }
+
   override settle(): Promise<void> {
     for (const on of this.held.keys()) this.release(on);
     return super.settle();
@@ -93,6 +99,13 @@ export class HoldingScene<Exports, Setting = undefined> extends ProductScene<Exp
       return super.perform(manner, make);
     await super.perform({ ...manner, pace: { kind: "overlapping" } }, make);
     await this.world.ended(this.calls.at(-1)!, PATIENCE_MS);
+  }
+
+  protected async whileAllAreHeld(work: () => Promise<void>): Promise<void> {
+    const running = [...this.called].filter((on) => !this.held.has(on));
+    for (const on of running) this.hold(on);
+    await work();
+    for (const on of running) this.release(on);
   }
 
   private async runTo({ on, pastQuery, steps }: Point): Promise<void> {

@@ -1,11 +1,14 @@
 import { touch, type Period, type Trouble } from "../histories/scene";
-import { about } from "../rules/violation";
+import { productKey } from "../rules/expectations";
+import { about, must } from "../rules/violation";
 import type { Query } from "../sim/database-service";
 import type { ProductCall, Shop } from "./product-scene";
 import { resolved } from "./spans";
 
 /** How soon a call that nothing holds up has ended or sent its query. */
 export const PROMPT_MS = 200;
+// The round trips between one holder's end and the next one's query.
+const HANDOVER_MS = 20;
 
 /** A query, until its answer or its instance's crash. */
 export type TimedQuery = Query & Period;
@@ -55,11 +58,16 @@ export function isStuck(shop: Shop, call: ProductCall, from: number, ms: number 
   );
 }
 
-/** Once a query has failed, nobody waits for it. A crash within `crashMs` is another reason to wait. */
-export function failuresHoldNobodyUp(shop: Shop, crashMs: number, ms: number = PROMPT_MS): void {
+/** Once a query has failed, no call that `counts` waits for it. A crash within `crashMs` is another reason to wait. */
+export function failuresHoldNobodyUp(
+  shop: Shop,
+  crashMs: number,
+  counts: (call: ProductCall, failure: TimedQuery) => boolean = () => true,
+): void {
+  const ms = PROMPT_MS + HANDOVER_MS;
   for (const call of [...shop.reads, ...shop.writes]) {
     const queries = queriesFor(shop, call.id);
-    for (const failure of queries.filter(({ error }) => error)) {
+    for (const failure of queries.filter((query) => query.error && counts(call, query))) {
       const from = Math.max(call.startedAt, failure.endedAt);
       const hasOtherCause =
         queries.some(({ endedAt }) => endedAt > failure.endedAt && endedAt <= from) ||
@@ -71,6 +79,35 @@ export function failuresHoldNobodyUp(shop: Shop, crashMs: number, ms: number = P
       );
     }
   }
+}
+
+/** From `crashMs` after a crash, nobody waits for the instance that crashed. */
+export function crashesHoldNobodyUp(shop: Shop, crashMs: number, ms: number = PROMPT_MS): void {
+  for (const call of [...shop.reads, ...shop.writes]) {
+    const crashedAt = Math.max(...crashTimes(shop, call.id).filter((at) => at <= call.endedAt));
+    const from = Math.max(call.startedAt, crashedAt + crashMs);
+    about(call).must(
+      crashedAt < 0 || !isStuck(shop, call, from, ms),
+      "The crash at {crashedAt} ms may hold others up for {crashMs} ms. At {now} ms the call on {on} was still waiting, and no query was running for its product.",
+      { crashedAt, crashMs, now: from + ms },
+    );
+  }
+}
+
+/** A crash leaves no entry without a TTL for the next call, or for ever. */
+export function crashesLeaveATtl(shop: Shop): void {
+  const key = productKey(shop.ids[0]);
+  for (const at of crashTimes(shop, shop.ids[0])) {
+    const nextAt = shop.calls.find(({ startedAt }) => startedAt >= at)?.endedAt ?? shop.world.now;
+    const hasNoTtl = [at, nextAt].every((time) => shop.keys.at(key, time)?.expiresAt === Infinity);
+    must(!hasNoTtl, "{key} was left with no TTL, so a stale copy would stay for ever.", { key });
+  }
+}
+
+/** Something positive for a rule about keys, in a lab that leaves their names to the learner. */
+export function readsStoreSomething(shop: Shop): void {
+  const hasStored = shop.keys.states.some(({ keys }) => keys.size > 0);
+  must(hasStored || resolved(shop.reads).length < 2, "No read stored anything in Redis.");
 }
 
 /** A call that has its product to itself does not wait while calls for other products run. */
@@ -97,8 +134,8 @@ export function productsDoNotWait(shop: Shop): void {
 export function doubleLoads(shop: Shop, lockMs: number, leadMs: number): [TimedQuery, TimedQuery][] {
   const turnBegan = (load: TimedQuery): number => afterRunning(shop, load.instance, load.sentAt, -leadMs);
   const rulesOut = (id: number, first: TimedQuery, second: TimedQuery): boolean => {
-    const period = { startedAt: turnBegan(first), endedAt: second.sentAt };
-    if (second.sentAt >= Math.min(period.startedAt, turnBegan(second)) + lockMs) return false;
+    const period = { startedAt: first.sentAt, endedAt: second.sentAt };
+    if (second.sentAt >= Math.min(turnBegan(first), turnBegan(second)) + lockMs) return false;
     if ((crashOf(shop, first.instance)?.startedAt ?? Infinity) <= second.sentAt) return false;
     return second.began < first.ended || !(first.error || shop.wasMeddledWith(id, period));
   };

@@ -1,8 +1,7 @@
-import { actionsOf, ageingPhases, alone, anyManner, between, callPhases, contracts } from "cachelab/spec";
-import { everyPoint, failing, histories, HoldingScene, IN_FLIGHT_MS, inRounds, isRow } from "cachelab/spec";
-import { magnitude, oneOf, overlapping, productKey, racing, readingPhase, slow } from "cachelab/spec";
-import { someProduct, sometimes, weighted } from "cachelab/spec";
-import type { Manner, Phase, Point, Shape } from "cachelab/spec";
+import { afterSteps, afterTheQuery, ageingPhases, anyManner, between, callPhases } from "cachelab/spec";
+import { contracts, everyPoint, failing, histories, HoldingScene, isRow, magnitude } from "cachelab/spec";
+import { oneOf, productKey, racing, readingPhase, repeated, scriptFor, slow, someOf } from "cachelab/spec";
+import { someProduct, sometimes, weighted, type Manner, type Phases, type Point } from "cachelab/spec";
 import type * as Answer from "./starter";
 
 const LONGEST_WAIT_MS = 120_000;
@@ -21,11 +20,6 @@ export class Shop extends HoldingScene<typeof Answer, number> {
     if (this.rows.of(id).some(({ row }) => isRow(held, row!))) await super.evict(product);
   }
 
-  async awaitFirstAnswer(): Promise<void> {
-    await this.world.until(() => this.world.db.log[0]?.endedAt !== undefined, 2 * this.setting);
-    await this.wait(IN_FLIGHT_MS);
-  }
-
   /** Whatever happened, a last read must get the row. */
   override async finish(): Promise<void> {
     await this.settle();
@@ -38,216 +32,159 @@ export class Shop extends HoldingScene<typeof Answer, number> {
 type Read = Manner & { product: number; waitMs?: number };
 
 // Code that polls as fast as it may takes a step and sets a timer every 2 ms.
-const limits = { movesPerCall: 30_000, movesPerRun: 200_000 };
-const { anyone, evict, moment, perhaps, settle, started, wait } = callPhases;
-const act = actionsOf<Shop>();
-const start = (on: Shape<number>, more: object = {}): Phase<Shop> =>
-  callPhases.read(on, { ...started, ...more });
-const taking = (ms: Shape<number>, fail: Shape<boolean> = false): object => ({
-  query: { delayMs: ms, fail },
-});
-const shortLock = oneOf(330, 330, 520, 1070);
-const twice = (phases: Phase<Shop>[]): Phase<Shop>[] => inRounds(2, [...phases, settle, evict]);
+const limits = { movesPerCall: 30_000, movesPerRun: 100_000, moves: 6000 };
+const { anyone, crashAt, evict, hold, holdAt, moment, read, release, releaseBehind } = callPhases;
+const { perhaps, settle, startRead, taking, wait } = callPhases;
+const { change, crash, evict: evictOther } = scriptFor<Shop>();
+const afresh = [settle, evict];
 
-const anyRead = { ...anyManner(magnitude(1, 400)), product: someProduct };
+/** Entries age, expire in the middle of a read, and fall behind the database. */
 export const reading = histories("reading", Shop, {
-  count: 3,
-  setting: 7300,
-  phases: () => [readingPhase(anyRead)],
-});
-export const ageing = histories("ageing", Shop, {
   count: 4,
-  setting: 1230,
-  phases: () => [...ageingPhases({ on: anyone }), act("change", 0), wait(601_000)],
+  setting: 7300,
+  phases: [
+    ageingPhases({ on: anyone }),
+    [afresh, change(0), read(0), settle, change(0), wait(601_000), read(0)],
+    readingPhase({ ...anyManner(magnitude(1, 400)), product: someProduct }),
+  ],
 });
 
+const inARace = { pace: racing };
 export const races = histories("races", Shop, {
   count: 2,
   schedules: 8,
   setting: 1230,
-  phases: () => [start(0, { pace: racing }), start(1, { pace: racing }), perhaps(start(0, { pace: racing }))],
+  phases: [read(0, inARace), read(1, inARace), perhaps(read(0, inARace))],
 });
 
-/** A caller stops at some step, for less than `lockMs`, while another one runs from start to end. */
+/** A caller stops at each step in turn while another rebuilds. So does one that has waited. */
 export const overtaken = histories("overtaken", Shop, {
   count: 1,
   setting: 1230,
-  phases: () =>
-    everyPoint(0).flatMap((point) => [
-      start(0),
-      act("holdAt", point),
-      start(1, { pace: alone }),
-      settle,
-      evict,
+  phases: [
+    everyPoint(0).map((point) => [startRead(0), holdAt(point), read(1), afresh]),
+    [2, 3, 4, 5, 6].map((steps) => [
+      [startRead(1, taking(50)), moment, hold(1), startRead(0), holdAt(afterSteps(0, steps))],
+      [release(1), wait(60), afresh],
     ]),
+  ],
 });
 
-/** Callers arrive at the start of a slow rebuild, or just before it has taken `lockMs`. */
+/** Callers arrive just before a rebuild has taken `lockMs`. */
 export const slowRebuilds = histories("slow rebuilds", Shop, {
   count: 5,
   ...limits,
   setting: weighted([1, oneOf(60_000, 2930)], [1, magnitude(300, 60_000)]),
   phases: (lockMs) => [
-    start(0, taking(lockMs - 30)),
-    wait(Math.max(lockMs - 400, 10)),
-    [2, 5, { read: [2, { on: anyone, product: 0, pace: overlapping }], wait: [1, between(1, 120)] }],
-    start(1),
+    [startRead(0, taking(lockMs - 30)), wait(Math.max(lockMs - 400, 10))],
+    [repeated(3, startRead(anyone), wait(between(1, 150))), startRead(1)],
   ],
 });
 
-/** After a short or a long wait, the fill comes just when a waiter has looked. */
-export const lateFills = histories("late fills", Shop, {
-  count: 1,
-  ...limits,
-  setting: 7300,
-  phases: () =>
-    [between(100, 400), between(2000, 3500)].flatMap((ms) => [
-      start(0, taking(50)),
-      moment,
-      act("hold", 0),
-      start(1),
-      wait(ms),
-      act("releaseBehind", { on: 0, poller: 1 }),
-      settle,
-      evict,
-    ]),
-});
-
-const crashRound = (point: Point, gapMs: Shape<number>): Phase<Shop>[] => [
-  evict,
-  start(0),
-  act("crashAt", point),
-  wait(gapMs),
-  start(1, taking(120)),
-  start(2, taking(120)),
-  settle,
-];
-export const crashes = histories("crashes", Shop, {
-  count: 1,
-  ...limits,
-  setting: 330,
-  phases: (lockMs) => everyPoint(0).flatMap((point) => crashRound(point, oneOf(0, lockMs - 20))),
-});
-export const longCrashes = histories("long crashes", Shop, {
-  count: 3,
-  ...limits,
-  setting: oneOf(1070, 20_100),
-  phases: (lockMs) => crashRound({ on: 0, pastQuery: true, steps: 0 }, lockMs - 700),
-});
-
-/** The first query outlives the lock. It ends while a successor loads, and then a third caller comes. */
-export const slowHolders = histories("slow holders", Shop, {
-  count: 8,
-  ...limits,
-  setting: 520,
-  phases: (lockMs) => [
-    start(0, taking(lockMs + 250, oneOf(true, false))),
-    perhaps(wait(lockMs + 30)),
-    start(between(0, 1), taking(lockMs - 40)),
-    act("awaitFirstAnswer"),
-    evict,
-    start(2),
-  ],
-});
-
-const STALLED_LOCK_MS = 330;
-/** The first instance is held past its lock, goes on while a successor loads, and then a third caller comes. */
-const stalledAt = (point: Shape<Point>): Phase<Shop>[] => [
-  act("holdAt", point),
-  wait(STALLED_LOCK_MS + 30),
-  evict,
-  start(1, taking(100)),
-  moment,
-  act("release", 0),
-  moment,
-  evict,
-  start(2),
-];
-const pastQuery = (steps: number): Point => ({ on: 0, pastQuery: true, steps });
-const paths: [beginning: Phase<Shop>[], points: Point[]][] = [
-  [[start(0)], everyPoint(0).slice(1)],
-  [[start(0, taking(0, true))], [0, 1, 2].map(pastQuery)],
-  // It finds the row under its lock.
-  [
-    [start(0), act("holdAt", everyPoint(0)[0]), start(2, { pace: alone })],
-    [3, 4, 5].map((steps) => ({ on: 0, pastQuery: false, steps })),
-  ],
-  // Two calls share a connection, so one's EXEC or UNWATCH ends the other's WATCH.
-  [[act("evict", 1), start(0, { product: 1 }), start(0)], [6, 7].map(pastQuery)],
-];
-export const stalledHolders = histories("stalled holders", Shop, {
-  count: 1,
-  setting: STALLED_LOCK_MS,
-  phases: () =>
-    paths.flatMap(([beginning, points]) =>
-      points.flatMap((point) => [...beginning, ...stalledAt(point), settle, evict]),
-    ),
-});
-
-export const failures = histories("failures", Shop, {
-  count: 4,
-  setting: oneOf(1230, 7300),
-  phases: () =>
-    twice([
-      start(anyone, { query: failing(oneOf(0, 40, 300)) }),
-      moment,
-      [
-        0,
-        2,
-        { read: [1, { on: anyone, product: 0, pace: overlapping, query: sometimes(0.3, failing(40)) }] },
-      ],
-      settle,
-      start(anyone),
-    ]),
-});
-
-const shortWait = weighted([1, oneOf(0, 1)], [3, magnitude(30, 700)]);
-/** Callers with limits of their own wait for a holder whose limit is soon over too. */
-export const deadlines = histories("deadlines", Shop, {
-  count: 4,
-  ...limits,
-  setting: 7300,
-  phases: () => [
-    start(0, { ...taking(1100), waitMs: oneOf(50, 400) }),
-    moment,
-    [
-      3,
-      5,
-      { read: [2, { on: between(0, 1), product: 0, pace: overlapping, waitMs: shortWait }], wait: [1, 60] },
-    ],
-    perhaps(start(1, { waitMs: 2000 })),
-  ],
-});
-
-/** One waiter polls for seconds on end. Another is frozen for most of a minute, which must not end its wait. */
+/** After a short and a long wait, the fill comes just when a waiter has looked. Then one waits out two holders. */
 export const longWaits = histories("long waits", Shop, {
   count: 1,
   ...limits,
   setting: 60_000,
-  phases: () => [
-    start(0, taking(59_000)),
-    moment,
-    start(1, { waitMs: 10_477 }),
-    start(2),
-    moment,
-    act("hold", 2),
-    wait(58_000),
-    act("release", 2),
+  phases: [
+    [between(100, 400), between(10_800, 11_000)].map((ms) => [
+      [startRead(0, taking(50)), moment, hold(0), startRead(1), startRead(2, { waitMs: 10_477 })],
+      [wait(ms), releaseBehind({ on: 0, poller: 1 }), afresh],
+    ]),
+    [startRead(0, taking(59_000, true)), moment, startRead(2), moment, hold(2), wait(59_100)],
+    [startRead(1, taking(59_000)), wait(58_500), release(2)],
+  ],
+});
+
+/** A holder crashes, and two heirs come long or just before its lock ends. */
+export const crashes = histories("crashes", Shop, {
+  count: 4,
+  ...limits,
+  setting: oneOf(330, 1070, 20_100),
+  phases: (lockMs) =>
+    (lockMs < 1000 ? everyPoint(0) : [afterTheQuery(0)]).map((point) => [
+      [evict, startRead(0), crashAt(point), wait(oneOf(Math.max(lockMs - 1500, 0), lockMs - 20))],
+      [startRead(1, taking(120)), startRead(2, taking(120)), settle],
+    ]),
+});
+
+/** The first query outlives the lock. It ends while a successor loads, and then a third caller comes. */
+export const slowHolders = histories("slow holders", Shop, {
+  count: 5,
+  ...limits,
+  setting: 520,
+  phases: (lockMs) => {
+    const successor = startRead(between(0, 1), taking(lockMs - 40));
+    return [
+      [successor, wait(lockMs + 30)],
+      [wait(lockMs + 30), successor],
+    ].map((beginning) => [
+      [startRead(0, taking(lockMs + 250, oneOf(true, false))), beginning],
+      [wait(250), evict, startRead(2), afresh],
+    ]);
+  },
+});
+
+const paths: [beginning: Phases<Shop>, points: Point[]][] = [
+  [[startRead(0)], everyPoint(0).slice(1)],
+  [[startRead(0, taking(0, true))], everyPoint(0).slice(3)],
+  // It has the lock only after a wait.
+  [[startRead(2, taking(30, true)), moment, startRead(0)], everyPoint(0).slice(3)],
+  // It finds the row under its lock.
+  [[startRead(0), holdAt(afterSteps(0, 1)), read(2)], [3, 4, 5].map((steps) => afterSteps(0, steps))],
+  // Two calls share a connection, so one's EXEC or UNWATCH ends the other's WATCH.
+  [[startRead(0, { product: 1 }), startRead(0)], [6, 7].map((steps) => afterTheQuery(0, steps))],
+];
+/** The same with a holder that is frozen past its lock, at each step of each path through the code. */
+export const stalledHolders = histories("stalled holders", Shop, {
+  count: 1,
+  setting: 330,
+  phases: (lockMs) =>
+    paths.flatMap(([beginning, points]) =>
+      points.map((point) => [
+        [evictOther(1), beginning, holdAt(point), wait(lockMs + 30), evict],
+        [startRead(1, taking(100)), moment, release(0), moment, evict, startRead(2), afresh],
+      ]),
+    ),
+});
+
+/** Queries fail, with and without waiters, and a newcomer follows. */
+export const failures = histories("failures", Shop, {
+  count: 4,
+  ...limits,
+  setting: oneOf(1230, 7300),
+  phases: repeated(
+    3,
+    [startRead(between(0, 1), taking(oneOf(0, 40, 280), true)), moment],
+    someOf(0, 2, startRead(between(0, 1), { query: sometimes(0.4, failing(40)) })),
+    [wait(oneOf(300, 30)), read(anyone), afresh],
+  ),
+});
+
+const waitMs = weighted([1, oneOf(0, 1)], [4, magnitude(30, 1000)], [2, between(600, 1000)]);
+/** Callers with limits of their own wait for a holder whose limit is soon over too, or for its successor. */
+export const deadlines = histories("deadlines", Shop, {
+  count: 6,
+  ...limits,
+  setting: 7300,
+  phases: [
+    [startRead(0, { ...taking(oneOf(1100, 500), oneOf(false, true)), waitMs: oneOf(50, 400) }), moment],
+    repeated(4, startRead(anyone, { ...taking(700), waitMs }), perhaps(wait(60))),
+    perhaps(startRead(1, { waitMs: 2000 })),
   ],
 });
 
 export const mixed = histories("mixed", Shop, {
   count: 3,
   ...limits,
-  setting: shortLock,
+  setting: oneOf(330, 520, 1070),
   phases: (lockMs) => {
-    const query = sometimes(
-      0.6,
-      weighted([2, slow(magnitude(10, 2 * lockMs))], [1, failing(magnitude(1, lockMs))]),
+    const mishap = weighted([2, slow(magnitude(10, 2 * lockMs))], [1, failing(magnitude(1, lockMs))]);
+    const how = { product: someProduct, query: sometimes(0.6, mishap), waitMs: magnitude(20, 3000) };
+    return repeated(
+      7,
+      startRead(anyone, how),
+      someOf(0, 2, wait(magnitude(1, lockMs)), evict, crash(anyone)),
     );
-    const read = { on: anyone, product: someProduct, pace: overlapping, query, waitMs: magnitude(20, 3000) };
-    return [
-      [10, 16, { read: [5, read], wait: [3, magnitude(1, lockMs)], evict: [2, 0], crash: [1, anyone] }],
-    ];
   },
 });

@@ -1,21 +1,20 @@
 // The checkers of this lab. The lock's form is the learner's, so they read only calls, queries and the entry.
-import { about, contracts, must, overlap, PRODUCT_TTL_MS, productKey, resolved, within } from "cachelab/spec";
+import { about, contracts, must, overlap, productKey, resolved, within } from "cachelab/spec";
 import type { ProductCall } from "cachelab/spec";
 import type { Shop } from "./histories";
 
-const { afterRunning, crashTimes, delaysDuring, isStuck, PROMPT_MS, queriesFor } = contracts;
+const { afterRunning, delaysDuring, PROMPT_MS, queriesFor, readersOf } = contracts;
+type Load = contracts.TimedQuery;
+
 // From taking the lock to sending the query.
 const LEAD_MS = 20;
 
 const waitMsOf = ({ args }: ProductCall): number => (args[1] as { waitMs: number }).waitMs;
-const ownLoads = (shop: Shop, read: ProductCall): contracts.TimedQuery[] =>
+const ownLoads = (shop: Shop, read: ProductCall): Load[] =>
   queriesFor(shop, read.id).filter(({ instance }) => instance === read.instance);
-/** The calls that may have sent this query. */
-const sendersOf = (shop: Shop, id: number, load: contracts.TimedQuery): ProductCall[] =>
-  shop.reads.filter((read) => read.id === id && read.instance === load.instance && within(load.began, read));
-const loadsWithSenders = (shop: Shop): [contracts.TimedQuery, ProductCall[]][] =>
+const loadsWithSenders = (shop: Shop): [Load, ProductCall[]][] =>
   shop.ids.flatMap((id) =>
-    queriesFor(shop, id).map((load): [typeof load, ProductCall[]] => [load, sendersOf(shop, id, load)]),
+    queriesFor(shop, id).map((load): [Load, ProductCall[]] => [load, readersOf(shop, id, load)]),
   );
 
 export function rowsAreGiven(shop: Shop): void {
@@ -28,36 +27,15 @@ export function rowsAreGiven(shop: Shop): void {
   );
 }
 
-export function rowsAreRecent(shop: Shop): void {
-  for (const read of resolved(shop.reads)) {
-    const loads = queriesFor(shop, read.id).filter(({ began }) => began < read.ended);
-    about(read).must(
-      loads.some((load) => shop.reachOf(load).endedAt + PRODUCT_TTL_MS >= read.startedAt),
-      "The read on {on} at {at} ms gave a row, though product {id} had not been loaded for over 600 s.",
-      { id: read.id },
-    );
-  }
-}
-
-type Excuse = (shop: Shop, first: contracts.TimedQuery, second: contracts.TimedQuery) => boolean;
-
-/** Rules 2, 5, 6 and 8 each forbid a second query, and each judges those that its own event led to. */
-const oneLoadUnless = (isExcused: Excuse) => (shop: Shop) => {
+export function oneLoadAtATime(shop: Shop): void {
   for (const [first, second] of contracts.doubleLoads(shop, shop.setting, LEAD_MS)) {
     about(second).must(
-      isExcused(shop, first, second),
+      false,
       "{other} queried the product at {otherAt} ms, and {on} did so again at {at} ms. With lockMs {lockMs}, the earlier rebuild should have kept it from querying.",
       { other: first.instance, otherAt: first.sentAt, lockMs: shop.setting },
     );
   }
-};
-export const oneLoadAtATime = oneLoadUnless(() => false);
-export const successorsAreLeftAlone = oneLoadUnless(({ setting: lockMs }, first) => first.sentAt < lockMs);
-export const theTiredDoNotQuery = oneLoadUnless((shop, _, second) =>
-  sendersOf(shop, Number(second.args[0]), second).every(
-    (read) => read.startedAt + waitMsOf(read) > second.sentAt + LEAD_MS,
-  ),
-);
+}
 
 export function waitersGetTheRow(shop: Shop): void {
   for (const read of shop.reads.filter(({ state }) => state !== "crashed")) {
@@ -84,25 +62,11 @@ export function waitersGetTheRow(shop: Shop): void {
   }
 }
 
-export function someoneTakesOver(shop: Shop): void {
-  for (const read of shop.reads) {
-    const crashedAt = Math.max(...crashTimes(shop, read.id).filter((at) => at <= read.endedAt));
-    const from = Math.max(read.startedAt, crashedAt + shop.setting);
-    about(read).must(
-      crashedAt < 0 || !isStuck(shop, read, from),
-      "After the crash at {crashedAt} ms, with lockMs {lockMs}, the read on {on} was still waiting at {now} ms, and nobody was loading the row.",
-      { crashedAt, lockMs: shop.setting, now: from + PROMPT_MS },
-    );
-    const key = productKey(read.id);
-    const hasNoTtl = [crashedAt, read.endedAt].every((at) => shop.keys.at(key, at)?.expiresAt === Infinity);
-    must(!hasNoTtl, "{key} was left with no TTL, so a stale copy would stay for ever.", { key });
-  }
-}
+export const someoneTakesOver = (shop: Shop): void => contracts.crashesHoldNobodyUp(shop, shop.setting);
 
 export function failuresReject(shop: Shop): void {
-  for (const [load, senders] of loadsWithSenders(shop).filter(
-    ([{ error, ended }]) => error && ended < Infinity,
-  )) {
+  for (const [load, senders] of loadsWithSenders(shop)) {
+    if (!load.error || load.ended === Infinity) continue;
     const dueAt = afterRunning(shop, load.instance, load.endedAt, PROMPT_MS);
     must(
       senders.length === 0 || senders.some(({ state, endedAt }) => state !== "resolved" && endedAt <= dueAt),
@@ -110,7 +74,11 @@ export function failuresReject(shop: Shop): void {
       { on: load.instance, at: load.endedAt },
     );
   }
-  contracts.failuresHoldNobodyUp(shop, shop.setting, PROMPT_MS + LEAD_MS);
+  // The lock must be free. Those who were already waiting, and whoever joins them, need not notice at once.
+  const isNewcomer = (read: ProductCall, failure: Load): boolean =>
+    read.began > failure.ended &&
+    !shop.rivalsOf(read).some((other) => other.instance === read.instance && within(read.began, other));
+  contracts.failuresHoldNobodyUp(shop, shop.setting, isNewcomer);
 }
 
 export function nobodyGivesUpEarly(shop: Shop): void {
@@ -120,7 +88,7 @@ export function nobodyGivesUpEarly(shop: Shop): void {
         (load) =>
           load.error &&
           load.ended < read.ended &&
-          [load, ...sendersOf(shop, read.id, load)].some((each) => overlap(each, read)),
+          [load, ...readersOf(shop, read.id, load)].some((each) => overlap(each, read)),
       ),
       "The read on {on} at {at} ms rejected after {ms} ms, with waitMs {waitMs} and no failed query on its instance: {error}",
       { ms: read.ms, waitMs: waitMsOf(read), error: read.error },
@@ -171,11 +139,7 @@ export function waitersPause(shop: Shop): void {
       must(
         count <= 510 * callers,
         "{on} sent {count} commands in the second from {from} ms, while it waited. Sleep between tries.",
-        {
-          on: read.instance,
-          count,
-          from,
-        },
+        { on: read.instance, count, from },
       );
     }
   }

@@ -1,9 +1,9 @@
 // The checkers of this lab. Keys and formats are the learner's, so what is cached is worked out from the queries.
-import { about, contracts, isRow, must, resolved, touch, within } from "cachelab/spec";
+import { about, contracts, isRow, resolved, touch, within } from "cachelab/spec";
 import type { Period, Product, ProductCall } from "cachelab/spec";
 import type { Shop } from "./histories";
 
-const { afterRunning, crashOf, crashTimes, delaysDuring, queriesFor } = contracts;
+const { afterRunning, callsFor, crashOf, crashTimes, delaysDuring, queriesFor, readersOf } = contracts;
 type Query = contracts.TimedQuery;
 
 const SLACK_MS = 50;
@@ -16,22 +16,14 @@ const decidedAt = (shop: Shop, load: Query): number =>
 const loadsOf = (shop: Shop, id: number): Query[] =>
   queriesFor(shop, id).filter(({ error, ended }) => !error && ended < Infinity);
 
-/** What the cache surely held throughout a period: the loads that its row may be from, and how old that is. */
-function cacheDuring(
-  shop: Shop,
-  id: number,
-  { startedAt, endedAt }: Period,
-): { loads: Query[]; is?: "fresh" | "kept" } {
+/** The loads that a cached row may be from, and how old it is if there surely is one. */
+type Cache = { loads: Query[]; is?: "fresh" | "kept" };
+
+function cacheDuring(shop: Shop, id: number, { startedAt, endedAt }: Period): Cache {
   const { freshMs, keepMs, lockMs } = shop.setting;
   const answered = loadsOf(shop, id).filter((load) => load.endedAt <= endedAt);
   const isAwaited = (load: Query): boolean =>
-    shop.reads.some(
-      (read) =>
-        read.id === id &&
-        read.instance === load.instance &&
-        within(load.began, read) &&
-        within(load.ended, read),
-    );
+    readersOf(shop, id, load).some((read) => within(load.ended, read));
   const stored = answered.filter(
     (load) =>
       storedBy(shop, load) < startedAt &&
@@ -47,7 +39,7 @@ function cacheDuring(
   return { loads, is: endedAt < oldest + freshMs - SLACK_MS ? "fresh" : "kept" };
 }
 
-const cacheAt = (shop: Shop, read: ProductCall): ReturnType<typeof cacheDuring> =>
+const cacheAt = (shop: Shop, read: ProductCall): Cache =>
   cacheDuring(shop, read.id, {
     startedAt: read.startedAt,
     endedAt: afterRunning(shop, read.instance, read.startedAt, SLACK_MS),
@@ -71,10 +63,8 @@ export function readsAnswer(shop: Shop): void {
 export function freshRowsCostNoQuery(shop: Shop): void {
   for (const id of shop.ids) {
     for (const query of queriesFor(shop, id)) {
-      const { is, loads } = cacheDuring(shop, id, {
-        startedAt: decidedAt(shop, query),
-        endedAt: query.sentAt,
-      });
+      const period = { startedAt: decidedAt(shop, query), endedAt: query.sentAt };
+      const { is, loads } = cacheDuring(shop, id, period);
       about(query).must(
         is !== "fresh",
         "{on} queried product {id} at {at} ms, though it had been loaded at {loadedAt} ms and freshMs is {freshMs}.",
@@ -88,12 +78,8 @@ export function cachedRowsAreServed(shop: Shop): void {
   for (const read of shop.reads.filter(({ state }) => state !== "crashed")) {
     const { is, loads } = cacheAt(shop, read);
     if (!is) continue;
-    const values = {
-      loadedAt: loads.at(-1)!.endedAt,
-      row: loads.at(-1)!.result,
-      given: read.value ?? read.error,
-      ms: read.ms,
-    };
+    const { endedAt: loadedAt, result: row } = loads.at(-1)!;
+    const values = { loadedAt, row, given: read.value ?? read.error, ms: read.ms };
     about(read).must(
       delaysDuring(shop, read).length > 0 || read.ms <= SLACK_MS,
       "The row loaded at {loadedAt} ms was within keepMs, yet the read on {on} at {at} ms took {ms} ms.",
@@ -144,15 +130,16 @@ export function oneRefreshAtATime(shop: Shop): void {
     const id = Number(first.args[0]);
     const period = { startedAt: decidedAt(shop, first), endedAt: second.sentAt };
     // A retry that no read began may be running on what is left of an earlier turn.
-    const beganWithARead = shop.reads.some(
+    const beganWithARead = callsFor(shop, id).some(
       (read) =>
-        read.id === id &&
-        read.instance === first.instance &&
-        read.startedAt >= period.startedAt &&
-        read.began < first.began,
+        read.instance === first.instance && read.startedAt >= period.startedAt && read.began < first.began,
+    );
+    // An earlier refresh that outlasted its lock may have freed this one's.
+    const followsASlowOne = queriesFor(shop, id).some(
+      ({ began, endedAt }) => began < first.began && endedAt >= period.startedAt,
     );
     about(second).must(
-      !beganWithARead || !cacheDuring(shop, id, period).is,
+      !beganWithARead || followsASlowOne || !cacheDuring(shop, id, period).is,
       "{other} queried product {id} at {otherAt} ms to replace an older row, and {on} queried it too at {at} ms, within lockMs ({lockMs}).",
       { id, other: first.instance, otherAt: first.sentAt, lockMs: shop.setting.lockMs },
     );
@@ -169,12 +156,4 @@ export function noRowOutlivesKeepMs(shop: Shop): void {
       { ageMs, keepMs: shop.setting.keepMs },
     );
   }
-}
-
-export function somethingIsStored(shop: Shop): void {
-  const hasStored = shop.keys.states.some(({ keys }) => keys.size > 0);
-  must(
-    hasStored || loadsOf(shop, shop.ids[0]).length === 0,
-    "A row was loaded, and nothing was stored in Redis.",
-  );
 }

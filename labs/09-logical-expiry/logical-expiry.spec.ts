@@ -1,25 +1,24 @@
 import { contracts, lab, on } from "cachelab/spec";
 import { cachedRowsAreServed, freshRowsCostNoQuery, noRowOutlivesKeepMs, oneRefreshAtATime } from "./ages";
-import { readsAnswer, somethingIsStored, staleReadsRefresh } from "./ages";
-import { coldReads, crashes, failures, freshReads, lateRefreshes, mixed, oldRows } from "./histories";
-import { overtaken, races, refreshes, slowRefreshes, turns } from "./histories";
+import { readsAnswer, staleReadsRefresh } from "./ages";
+import { crashes, failures, firstReads, mixed, oldRows, races, refreshes } from "./histories";
+import { slowRefreshes, turns, usual } from "./histories";
 import type * as Answer from "./starter";
 
-const calm = [coldReads, freshReads, refreshes, slowRefreshes, races, overtaken, turns];
-const all = [...calm, failures, lateRefreshes, crashes, oldRows, mixed];
-const options = { lockMs: 1370, freshMs: 5430, keepMs: 30_650 };
+const calm = [firstReads, refreshes, slowRefreshes, races, turns];
+const all = [...calm, failures, crashes, oldRows, mixed];
 
 export default lab(__dirname, (rule) => {
   rule(
     "a cold read loads the row, or rejects if it cannot",
     { id: "cold", readme: 1, points: 1 },
-    on([coldReads, oldRows, mixed], readsAnswer),
+    on([firstReads, oldRows, mixed], readsAnswer),
   );
   rule(
     "a fresh row costs no query",
     { id: "fresh", readme: 2, points: 1 },
-    on([freshReads], readsAnswer),
-    on([freshReads, ...all], freshRowsCostNoQuery),
+    on([firstReads], readsAnswer),
+    on(all, freshRowsCostNoQuery),
   );
   rule(
     "a stale row is served at once, and refreshed in the background",
@@ -31,19 +30,19 @@ export default lab(__dirname, (rule) => {
   rule(
     "reads during a slow refresh cause one query for each id",
     { id: "slow-refresh", readme: 4, points: 2 },
-    on([slowRefreshes, lateRefreshes, mixed], oneRefreshAtATime),
+    on([slowRefreshes, failures, crashes, mixed], oneRefreshAtATime),
     on([slowRefreshes], readsAnswer),
-    contracts.crowdDoesNotQueue<typeof Answer>((a, id) => a.getProduct(id, options), options.freshMs + 100),
+    contracts.crowdDoesNotQueue<typeof Answer>((a, id) => a.getProduct(id, usual), usual.freshMs + 100),
   );
   rule(
     "stale reads cause one query, however their steps interleave",
     { id: "interleaving", readme: 4, points: 2 },
-    ...[races, overtaken, turns].map((workload) => on([workload], readsAnswer, oneRefreshAtATime)),
+    ...[races, turns].map((workload) => on([workload], readsAnswer, oneRefreshAtATime)),
   );
   rule(
     "a failed refresh harms no reader, and is tried again",
     { id: "failure", readme: [5, 6], points: 2 },
-    ...[failures, lateRefreshes, oldRows, mixed].map((workload) =>
+    ...[failures, oldRows, mixed].map((workload) =>
       on([workload], readsAnswer, cachedRowsAreServed, staleReadsRefresh("failure")),
     ),
   );
@@ -56,7 +55,7 @@ export default lab(__dirname, (rule) => {
   rule(
     "no row outlives keepMs, and every key has a TTL",
     { id: "keep", readme: 7, points: 2 },
-    on([freshReads], readsAnswer, somethingIsStored),
-    on([freshReads, ...all], noRowOutlivesKeepMs, contracts.everyKeyHasATtl),
+    on([firstReads], readsAnswer, contracts.readsStoreSomething),
+    on(all, noRowOutlivesKeepMs, contracts.everyKeyHasATtl),
   );
 });

@@ -1,180 +1,157 @@
-import { actionsOf, ageingPhases, alone, between, callPhases, everyPoint, failing } from "cachelab/spec";
-import { histories, HoldingScene, HOUR_MS, inRounds, lastRead, magnitude, overlapping } from "cachelab/spec";
-import { partway, racing, slow, someChanges, someOf, someProduct, sometimes, stalling } from "cachelab/spec";
-import { unanswered, weighted } from "cachelab/spec";
-import type { Call, LabInstance, Manner, Phase, Point, Shape } from "cachelab/spec";
+import { afterSteps, afterTheQuery, ageingPhases, alone, between, callPhases } from "cachelab/spec";
+import { everyPoint, failing, histories, HoldingScene, HOUR_MS, lastRead, magnitude } from "cachelab/spec";
+import { overlapping, partway, racing, repeated, scriptFor, slow, someChanges, someOf } from "cachelab/spec";
+import { someProduct, sometimes, stalling, unanswered, weighted } from "cachelab/spec";
+import type { Phase, Phases, Point, ProductCall, Workload } from "cachelab/spec";
 import type * as Answer from "./starter";
 
-const LONGEST_STALL_MS = 1980;
-
 export class Shop extends HoldingScene<typeof Answer> {
-  private readonly delays = new Map<number, { ms: number; calls: Call[] }>();
-
-  /** A delay can reach every call on its instance, so those of calls that overlap there must fit in 2 s together. */
-  protected override perform(manner: Manner, make: (a: LabInstance<typeof Answer>) => Call): Promise<void> {
-    const { on, pace, query, command } = manner;
-    const isBusy = (call: Call): boolean => this.reachOf(call).endedAt > this.world.now;
-    if (!this.delays.get(on)?.calls.some(isBusy)) this.delays.set(on, { ms: 0, calls: [] });
-    const spent = this.delays.get(on)!;
-    const lengths = [query, command].map((each) => (each?.delayMs ?? 0) + (each?.replyDelayMs ?? 0));
-    const ms = lengths[0] + lengths[1] + (pace?.kind === "stalling" ? pace.ms : 0);
-    const fits = spent.ms + ms <= LONGEST_STALL_MS;
-    if (fits) spent.ms += ms;
-    return super.perform(fits ? manner : { on }, (a) => spent.calls[spent.calls.push(make(a)) - 1]);
+  /** Waits until the last update in a queue has sent its query. */
+  async awaitLastTurn(): Promise<void> {
+    const isQueued = ({ state, instance, began }: ProductCall): boolean =>
+      state === "running" &&
+      !this.world.db.log.some((each) => each.instance === instance && each.began > began);
+    const { writes } = this;
+    await this.world.until(() => !writes.some(isQueued), 2 * CRASH_MS);
   }
 }
 
-const { anyone, evict, moment, perhaps, read, settle, started, update, wait } = callPhases;
-const act = actionsOf<Shop>();
-type Phases = Phase<Shop>[];
-type Workload = ReturnType<typeof histories<Shop>>;
+export const CRASH_MS = 10_000;
+const LONGEST_STALL_MS = 1980;
 
+const { answeredIn, anyone, crashAt, evict, hold, holdAt, leap, moment, perhaps, read } = callPhases;
+const { releaseBehind, settle, startRead, startUpdate, taking, update, wait } = callPhases;
 // Code that polls without a pause may do so for 10 s.
-const workload = (id: string, count: number, phases: Phases, schedules: number = 1): Workload =>
-  histories(id, Shop, {
-    count,
-    schedules,
-    movesPerCall: 100_000,
-    movesPerRun: 400_000,
-    phases: () => phases,
-  });
+const limits = { movesPerCall: 100_000, movesPerRun: 400_000, moves: 10_000 };
+const workload = (id: string, count: number, phases: Phases<Shop>, schedules: number = 1): Workload<Shop> =>
+  histories(id, Shop, { count, schedules, phases, ...limits });
 const two = between(0, 1);
-const calls = (min: number, max: number, on: Shape<number>, manner: object = {}): Phase<Shop> =>
-  someOf<Shop>(min, max, update(on, manner), read(on, manner));
-const perhapsCached = perhaps(read(two));
+const anyCall = (...how: Parameters<typeof read>): Phase<Shop> => someOf(1, 1, update(...how), read(...how));
 
 const lone = { product: someProduct, query: sometimes(0.2, slow(magnitude(1, LONGEST_STALL_MS))) };
-const turn = [
-  someOf<Shop>(1, 1, read(anyone, lone), update(anyone, { ...lone, changes: someChanges })),
-  settle,
-];
-export const turns = workload("turns", 2, inRounds(2, [...inRounds(6, turn), wait(magnitude(1, HOUR_MS))]));
-export const ageing = workload("ageing", 3, ageingPhases({ on: two }));
-export const evictions = workload(
-  "evictions",
-  1,
-  [read(0), moment, read(two, { pace: partway(1) }), evict],
-  6,
-);
-
-/** An update and a read try to overtake a slow query, from another instance and from the same. */
-const overtaking = (slowCall: typeof read): Phases =>
-  [between(40, 200), 60, LONGEST_STALL_MS].flatMap((replyDelayMs, round) => [
-    slowCall(0, { ...started, query: { replyDelayMs } }),
-    moment,
-    update(round === 1 ? 0 : 1),
-    round === 0 ? perhaps(evict) : evict,
-    perhaps(read(two)),
-    ...lastRead,
-    evict,
-  ]);
-export const slowLoads = workload("slow loads", 1, overtaking(read));
-export const slowWrites = workload("slow writes", 1, overtaking(update));
-export const slowCommands = workload("slow commands", 8, [
-  perhapsCached,
-  calls(1, 1, 0, { ...started, command: slow(80, 4) }),
-  moment,
-  update(two),
-  perhaps(evict),
-  perhaps(read(two)),
-  ...lastRead,
+/** One call at a time, while entries age, and go in the middle of a read. */
+export const turns = workload("turns", 3, [
+  ageingPhases({ on: two }),
+  [1, 2].map((steps) => [settle, read(0), settle, startRead(0), holdAt(afterSteps(0, steps)), evict]),
+  repeated(
+    2,
+    repeated(5, settle, anyCall(anyone, { ...lone, changes: someChanges })),
+    wait(magnitude(1, HOUR_MS)),
+  ),
 ]);
 
-/** A reply is on its way while the row changes, and the same instance reads again. */
-export const slowHits = workload(
-  "slow hits",
-  1,
-  [0, 1, 2].flatMap((skip) => [
-    read(0),
-    moment,
-    read(0, { ...started, command: { replyDelayMs: 250, skip } }),
-    moment,
-    update(1),
-    read(0),
-    settle,
-  ]),
-);
+/** An update and a read try to overtake a slow query, from another instance and from the same. */
+const overtaking = (start: typeof read): Phases<Shop> =>
+  [between(40, 200), LONGEST_STALL_MS].flatMap((ms) =>
+    [1, 0].map((on) => [
+      start(0, answeredIn(ms)),
+      moment,
+      update(on),
+      perhaps(evict),
+      perhaps(read(two)),
+      lastRead,
+      evict,
+    ]),
+  );
+export const slowLoads = workload("slow loads", 1, overtaking(startRead));
+export const slowWrites = workload("slow writes", 1, overtaking(startUpdate));
+
+const slowWriters = (...places: number[]): Phases<Shop> =>
+  places.map((on) => startUpdate(on, answeredIn(1900)));
+/** If they take turns, the last one waits for about 8 s. */
+export const queue = workload("queue", 1, [slowWriters(0, 1, 2, 3, 4), lastRead]);
 
 /** A round for each point of a miss, and of an update of a cached row. */
-const atEveryPoint = (round: (point: Point) => Phases): Phases =>
-  everyPoint(0).flatMap((point) => [
+const atEveryPoint = (round: (point: Point) => Phases<Shop>): Phases<Shop> =>
+  everyPoint(0).map((point) => [
     evict,
-    read(0, started),
-    ...round(point),
+    startRead(0),
+    round(point),
     settle,
-    update(0, started),
-    ...round(point),
+    startUpdate(0),
+    round(point),
     settle,
   ]);
-export const stalls = workload(
-  "stalls",
-  2,
-  atEveryPoint((point) => [act("holdAt", point), update(1), someOf<Shop>(0, 2, read(2), evict), ...lastRead]),
-);
 
-/** If they take turns, the last one waits for about 8 s. */
-const slowWriters = [0, 1, 2, 3, 4].map((on) => update(on, { ...started, query: { replyDelayMs: 1900 } }));
-export const queue = workload("queue", 1, [...slowWriters, ...lastRead]);
+/** A call is frozen for nearly 2 s, and others come at the start or the end of that. Or one of its replies is slow. */
+export const stalls = workload("stalls", 1, [
+  atEveryPoint((point) => [holdAt(point), update(1), someOf(0, 1, read(2), evict), leap(1500), lastRead]),
+  atEveryPoint((point) => [
+    holdAt(point),
+    wait(1700),
+    update(1),
+    perhaps(evict),
+    startRead(2),
+    moment,
+    lastRead,
+  ]),
+  [0, 1, 2, 3].map((skip) => {
+    const slowReply = { command: { replyDelayMs: 150, skip } };
+    const starts = [[startRead(0, slowReply)], [evict, startRead(0, slowReply)], [startUpdate(0, slowReply)]];
+    return starts.map((start) => [start, moment, update(1), read(0), lastRead, settle]);
+  }),
+]);
 
 const inARace = { pace: racing };
 export const races = workload(
   "races",
   3,
-  [perhapsCached, update(two, inARace), calls(2, 2, anyone, inARace), ...lastRead],
+  [perhaps(read(two)), update(two, inARace), repeated(2, anyCall(anyone, inARace)), lastRead],
   4,
 );
 
-const anyCall = {
+// All the delays of one history fit in 2 s.
+const anyHow = {
   product: someProduct,
-  pace: weighted([3, alone], [3, overlapping], [2, partway()], [1, stalling(magnitude(1, 300))]),
-  query: sometimes(0.4, slow(magnitude(1, 500))),
+  pace: weighted([2, alone], [3, overlapping], [2, partway()], [1, stalling(between(1, 40))]),
+  query: sometimes(0.4, slow(between(10, 70))),
+  command: sometimes(0.4, slow(80, 4)),
 };
-export const mixed = workload("mixed", 3, [
-  someOf(8, 14, calls(1, 1, anyone, anyCall), evict, settle),
-  ...lastRead,
+export const mixed = workload("mixed", 5, [
+  repeated(10, anyCall(anyone, anyHow), someOf(0, 1, evict, moment, settle)),
+  lastRead,
 ]);
 
 const failure = weighted([2, failing(40)], [2, unanswered(40)], [1, unanswered()]);
+/** A query fails or loses its reply, with and without other calls waiting. */
 export const failures = workload(
   "failures",
   4,
-  inRounds(3, [
-    perhapsCached,
-    calls(1, 1, two, { ...started, query: failure }),
-    moment,
-    calls(0, 2, two, started),
-    settle,
-    calls(1, 2, two),
-    evict,
-  ]),
+  repeated(
+    3,
+    [perhaps(read(two)), anyCall(two, { pace: overlapping, query: failure }), moment],
+    [someOf(0, 2, startUpdate(two), startRead(two)), settle, someOf(1, 2, read(two), update(two)), evict],
+  ),
 );
 
-/** After a long wait, the query fails just when the waiter has looked. */
-export const lateFailures = workload(
-  "late failures",
-  1,
-  [read, update].flatMap((waiter) => [
-    update(0, { ...started, query: failing(30) }),
-    moment,
-    act("hold", 0),
-    waiter(1, started),
-    wait(between(700, 1500)),
-    act("releaseBehind", { on: 0, poller: 1 }),
-    settle,
+/** A query fails just when a long-time waiter has looked. Or another update overtakes the tidying up. */
+export const lateFailures = workload("late failures", 1, [
+  [startRead, startUpdate].map((waiter) => [
+    [startUpdate(0, taking(30, true)), moment, hold(0), waiter(1), wait(between(1200, 1500))],
+    [releaseBehind({ on: 0, poller: 1 }), settle],
   ]),
-);
+  [failing(), unanswered()].map((query) =>
+    [0, 1, 2].map((steps) => [
+      startUpdate(0, { query }),
+      holdAt(afterTheQuery(0, steps)),
+      update(1),
+      lastRead,
+    ]),
+  ),
+]);
 
-const crash = (point: Point): Phases => [act("crashAt", point), wait(10_000), read(two), update(two)];
+const crash = (point: Point): Phases<Shop> => [crashAt(point), wait(CRASH_MS), read(two), update(two)];
 export const crashes = workload("crashes", 1, atEveryPoint(crash));
 
-/** Another call runs before or during a write that crashes once it has committed. */
-const doomed = [update(0, { ...started, query: { delayMs: 10 } }), wait(5)];
-export const crowdedCrashes = workload(
-  "crowded crashes",
-  1,
-  [
-    [read(1, { ...started, query: { replyDelayMs: 30 } }), moment, ...doomed],
-    [...doomed, read(1, started)],
-    [...doomed, update(1, started)],
-  ].flatMap((beginning) => [...beginning, ...crash({ on: 0, pastQuery: true, steps: 0 }), settle, evict]),
-);
+const doomed = [startUpdate(0, taking(10)), wait(5)];
+const beginnings = [
+  [startRead(1, answeredIn(30)), moment, doomed],
+  [doomed, startRead(1)],
+  [doomed, startUpdate(1)],
+];
+/** Calls run before or during a write that crashes once it has committed. Then a queue forms behind such a write. */
+export const crowdedCrashes = workload("crowded crashes", 1, [
+  beginnings.map((beginning) => [beginning, crash(afterTheQuery(0)), settle, evict]),
+  [doomed, crashAt(afterTheQuery(0)), slowWriters(1, 2, 3), startRead(4, answeredIn(1900))],
+  [scriptFor<Shop>().awaitLastTurn(), wait(1800), update(0), lastRead],
+]);

@@ -1,13 +1,11 @@
 import { about, contracts, InFull, isRow, lab, must, on, overlap, PRODUCT_TTL_MS } from "cachelab/spec";
 import { productKey, resolved, touch, within } from "cachelab/spec";
 import type { Product, ProductCall, Query } from "cachelab/spec";
-import { ageing, crashes, crowdedCrashes, evictions, failures, lateFailures, mixed } from "./histories";
-import { queue, races, slowCommands, slowHits, slowLoads, slowWrites, stalls, turns } from "./histories";
-import type { Shop } from "./histories";
+import { CRASH_MS, crashes, crowdedCrashes, failures, lateFailures, mixed, queue, races } from "./histories";
+import { slowLoads, slowWrites, stalls, turns, type Shop } from "./histories";
 import type * as Answer from "./starter";
 
 const { callsFor, crashTimes, queriesFor } = contracts;
-const CRASH_MS = 10_000;
 // 200 ms, and the round trips of the call that goes next.
 const PROMPT_MS = 210;
 
@@ -110,40 +108,24 @@ function settlesOnTheRow(shop: Shop): void {
   }
 }
 
-function crashesLeaveNoTrace(shop: Shop): void {
-  for (const at of crashTimes(shop, shop.ids[0])) {
-    const key = productKey(shop.ids[0]);
-    const hasNoTtl = shop.keys.at(key, at + CRASH_MS - 1)?.expiresAt === Infinity;
-    must(!hasNoTtl, "{key} was left with no TTL, so a stale copy would stay for ever.", { key });
-  }
-  for (const call of callsOf(shop)) {
-    const crashedAt = Math.max(...crashTimes(shop, call.id).filter((at) => at <= call.endedAt));
-    const from = Math.max(call.startedAt, crashedAt + CRASH_MS);
-    about(call).must(
-      crashedAt < 0 || !contracts.isStuck(shop, call, from, PROMPT_MS),
-      "Over 10 s after the crash at {crashedAt} ms, the call that began on {on} at {at} ms was still waiting.",
-      { crashedAt },
-    );
-  }
-}
-
-const failuresFreeOthers = (shop: Shop): void => contracts.failuresHoldNobodyUp(shop, CRASH_MS, PROMPT_MS);
-const calm = [turns, ageing, evictions, slowLoads, slowWrites, slowCommands, mixed, failures];
+const crashesFreeOthers = (shop: Shop): void => contracts.crashesHoldNobodyUp(shop, CRASH_MS, PROMPT_MS);
+const failuresFreeOthers = (shop: Shop): void => contracts.failuresHoldNobodyUp(shop, CRASH_MS);
+const calm = [turns, slowLoads, slowWrites, mixed, failures, crashes];
 const consistent = [isCurrent, settlesOnTheRow];
 
 export default lab(__dirname, (rule) => {
   rule(
     "a miss is loaded and cached, and a hit costs no query",
     { id: "miss", readme: 1, points: 1 },
-    on([turns, ...calm, crashes], fillsTheCache("reads")),
-    on([ageing, turns], nobodyGivesUp, contracts.hitsCostNoQuery, contracts.hitsDoNotExtend),
-    on([evictions, ageing], nobodyGivesUp, isCurrent),
+    on(calm, fillsTheCache("reads")),
+    on([turns], nobodyGivesUp, contracts.hitsCostNoQuery, contracts.hitsDoNotExtend),
+    on([turns], contracts.readsGiveRealRows),
   );
   rule(
     "an update leaves the new row in the database and the cache",
     { id: "update", readme: 2, points: 2 },
-    on([turns], nobodyGivesUp, isCurrent),
-    on([turns, ...calm, crashes], fillsTheCache("writes")),
+    on([turns], nobodyGivesUp, contracts.writesAreCommitted, contracts.readsAreFresh, settlesOnTheRow),
+    on(calm, fillsTheCache("writes")),
   );
   rule(
     "a slow load never replaces a newer write",
@@ -159,12 +141,12 @@ export default lab(__dirname, (rule) => {
     "nobody gives up in a queue of slow writes",
     { id: "queue", readme: 3, points: 1 },
     on([queue], ...consistent),
-    on([queue, slowLoads, slowWrites, slowCommands, slowHits, stalls, races, mixed], nobodyGivesUp),
+    on([queue, slowLoads, slowWrites, stalls, races, mixed], nobodyGivesUp),
   );
   rule(
     "a call may stall between any two steps",
     { id: "stall", readme: 3, points: 2 },
-    ...[stalls, slowCommands, slowHits].map((workload) => on([workload], ...consistent)),
+    on([stalls], ...consistent),
   );
   rule(
     "reads are current in every interleaving",
@@ -175,7 +157,7 @@ export default lab(__dirname, (rule) => {
     "a failed query rejects, misleads nobody and holds nobody up",
     { id: "failure", readme: 4, points: 2 },
     on([failures], contracts.failedWritesReject, nobodyGivesUp, ...consistent, failuresFreeOthers),
-    on([lateFailures], nobodyGivesUp, failuresFreeOthers),
+    on([lateFailures], nobodyGivesUp, ...consistent, failuresFreeOthers),
   );
   rule(
     "different products do not wait for each other",
@@ -188,11 +170,11 @@ export default lab(__dirname, (rule) => {
   rule(
     "a crash at any step leaves no lock and no old row",
     { id: "crash", readme: 6, points: 2 },
-    on([crashes], crashesLeaveNoTrace, nobodyGivesUp, ...consistent),
+    on([crashes], crashesFreeOthers, contracts.crashesLeaveATtl, nobodyGivesUp, ...consistent),
   );
   rule(
     "calls that overlap a crashing write end up right",
     { id: "crash-overlap", readme: 6, points: 1 },
-    on([crowdedCrashes], crashesLeaveNoTrace, nobodyGivesUp, ...consistent),
+    on([crowdedCrashes], crashesFreeOthers, contracts.crashesLeaveATtl, nobodyGivesUp, ...consistent),
   );
 });

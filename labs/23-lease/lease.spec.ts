@@ -1,8 +1,7 @@
-import { about, contracts, lab, must, on, resolved, touch, within } from "cachelab/spec";
+import { about, contracts, lab, on, resolved, touch, within } from "cachelab/spec";
 import type { ProductCall } from "cachelab/spec";
-import { busyReaders, CRASH_MS, crashes, expiries, loads, mixed, races, SLOW_QUERY_MS } from "./histories";
-import { slowReads, stalledReaders, stalledWriters, twoReaders } from "./histories";
-import type { Shop } from "./histories";
+import { busyReaders, CRASH_MS, crashes, loads, mixed, races, SLOW_QUERY_MS } from "./histories";
+import { slowReads, stalledReaders, stalledWriters, twoReaders, type Shop } from "./histories";
 
 const CACHED_MS = 60_000;
 const SLACK_MS = 50;
@@ -75,11 +74,6 @@ function nobodyWaitsForTheDead(shop: Shop): void {
   }
 }
 
-function somethingIsStored({ keys, reads }: Shop): void {
-  const hasStored = keys.states.some((state) => state.keys.size > 0);
-  must(hasStored || reads.length < 2, "No read stored anything in Redis.");
-}
-
 export default lab(__dirname, (rule) => {
   rule(
     "once a read has loaded the row, reads cost no query for 60 s",
@@ -97,7 +91,6 @@ export default lab(__dirname, (rule) => {
     "a reader that stalls, past every TTL too, cannot cache an old row",
     { id: "stalled-reader", readme: 1, points: 3, showTimeline: true },
     on([stalledReaders], readsAreCurrent),
-    on([expiries], readsAreCurrent),
   );
   rule(
     "a stalled reader cannot fill on the strength of a newer reader's permission",
@@ -127,7 +120,7 @@ export default lab(__dirname, (rule) => {
   rule(
     "every key has a TTL after every step",
     { id: "ttl", readme: 5, points: 1 },
-    on([loads], somethingIsStored),
-    on([loads, expiries, busyReaders, crashes, ...racy], contracts.everyKeyHasATtl),
+    on([loads], contracts.firstReadWorks, contracts.readsStoreSomething),
+    on([loads, busyReaders, crashes, ...racy], contracts.everyKeyHasATtl),
   );
 });

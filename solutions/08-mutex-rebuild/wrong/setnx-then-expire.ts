@@ -1,6 +1,6 @@
 // Mistake: takes the lock and sets its TTL in two steps, between which it can crash.
 // Fails: crash
-// Reason: After the crash at {crashedAt} ms, with lockMs {lockMs}, the read on {on} was still waiting at {now} ms, and nobody was loading the row.
+// Reason: The crash at {crashedAt} ms may hold others up for {crashMs} ms. At {now} ms the call on {on} was still waiting, and no query was running for its product.
 import { randomUUID } from "node:crypto";
 import { sleep, type Env, type Product } from "cachelab";
 

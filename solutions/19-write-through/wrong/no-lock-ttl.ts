@@ -1,6 +1,6 @@
 // Mistake: takes a lock that never expires.
 // Fails: crash
-// Reason: Over 10 s after the crash at {crashedAt} ms, the call that began on {on} at {at} ms was still waiting.
+// Reason: The crash at {crashedAt} ms may hold others up for {crashMs} ms. At {now} ms the call on {on} was still waiting, and no query was running for its product.
 import { randomUUID } from "node:crypto";
 import { sleep, type Changes, type Env, type Product } from "cachelab";
 

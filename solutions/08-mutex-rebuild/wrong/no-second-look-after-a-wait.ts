@@ -1,0 +1,53 @@
+// Mistake: looks again under the lock only if it got the lock at the first try.
+// Fails: one-query
+// Reason: {other} queried the product at {otherAt} ms, and {on} did so again at {at} ms. With lockMs {lockMs}, the earlier rebuild should have kept it from querying.
+import { randomUUID } from "node:crypto";
+import { sleep, type Env, type Product } from "cachelab";
+
+export interface RebuildOptions {
+  lockMs: number;
+  waitMs: number;
+}
+
+const TTL_SECONDS = 600;
+const POLL_MS = 50;
+
+const UNLOCK_IF_MINE = `
+  if redis.call("GET", KEYS[1]) == ARGV[1] then return redis.call("DEL", KEYS[1]) end
+  return 0`;
+
+async function readCache({ redis }: Env, id: number): Promise<Product | null> {
+  const cached = await redis.get(`product:${id}`);
+  return cached === null ? null : JSON.parse(cached);
+}
+
+async function rebuild(env: Env, id: number, hasWaited: boolean): Promise<Product> {
+  const filledMeanwhile = !hasWaited && (await readCache(env, id));
+  if (filledMeanwhile) return filledMeanwhile;
+
+  const product = await env.db.getProduct(id);
+  if (!product) throw new Error(`there is no product ${id}`);
+  await env.redis.set(`product:${id}`, JSON.stringify(product), "EX", TTL_SECONDS);
+  return product;
+}
+
+export async function getProduct(env: Env, id: number, { lockMs, waitMs }: RebuildOptions): Promise<Product> {
+  const lock = `lock:${id}`;
+  const token = randomUUID();
+  const deadline = Date.now() + waitMs;
+
+  for (let tries = 0; ; tries++) {
+    const cached = await readCache(env, id);
+    if (cached) return cached;
+
+    if (await env.redis.set(lock, token, "PX", lockMs, "NX")) {
+      try {
+        return await rebuild(env, id, tries > 0);
+      } finally {
+        await env.redis.eval(UNLOCK_IF_MINE, 1, lock, token);
+      }
+    }
+    if (Date.now() >= deadline) throw new Error(`gave up waiting for product ${id}`);
+    await sleep(POLL_MS);
+  }
+}

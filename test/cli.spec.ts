@@ -53,7 +53,7 @@ describe("the learner's commands", () => {
 
   it("check plots the learner's own run", () => {
     course.answer("jittered-ttl", "wrong/bell-curve.ts");
-    assert.match(course.run("check", "11").stdout, /When your 800 keys expire[^]*┤[^]*Each tenth/);
+    assert.match(course.run("check", "11").stdout, /When your \d+ keys expire[^]*┤[^]*Each tenth/);
   });
 
   it("--json gives the same bytes idle or busy, with no path in them, and other bytes for another seed", () => {

@@ -42,6 +42,14 @@ describe("generated histories", () => {
     assert.equal(new Set(texts.map((text) => text.replace(/count:\d+/g, ""))).size, 1);
   });
 
+  it("give code that draws at random the same draws on every seed", async () => {
+    const code = `export const add = async ({ redis }) =>
+      [Math.random(), await redis.eval("return math.random(1e9)", 0)].join();`;
+    const [first, second] = await Promise.all([1, 2].map((seed) => toy.check(code, { seed })));
+    assert.match(first.checks[0].message, /gave 0\.\d+,\d+/);
+    assert.equal(second.checks[0].message, first.checks[0].message);
+  });
+
   it("give a rule the same result when it is reworded, or another is put before it", async () => {
     const scripted = (name: string) => `rule("${name}", { id: "once", points: 1 }, async (world) =>
       must(false, "Drew {number}.", { number: world.random.int(1, 1e9) }));`;

@@ -18,7 +18,8 @@ for (const lab of listLabs()) {
     before(async () => {
       await Promise.all(
         answers.map(async (answer) =>
-          results.set(answer, await grader().check(lab, filesOnDisk(answer.file))),
+          // A wrong one meets only the rule that it names.
+          results.set(answer, await grader().check(lab, filesOnDisk(answer.file), { rule: answer.fails })),
         ),
       );
     });
@@ -37,13 +38,15 @@ for (const lab of listLabs()) {
     });
 
     it("has no check that every known answer passes", async () => {
-      const wrong = answers
-        .filter(({ kind }) => kind === "wrong")
-        .flatMap((answer) => results.get(answer).checks);
-      const neverFailed = (await grader().rulesOf(lab)).filter(
-        ({ name }) => !wrong.some((check) => check.name === name && !check.passed),
-      );
-      assert.deepEqual(neverFailed, []);
+      const wrong = answers.filter(({ kind }) => kind === "wrong");
+      for (const { id } of await grader().rulesOf(lab)) {
+        let isFailed = wrong.some(({ fails }) => fails === id);
+        for (const { file } of wrong)
+          isFailed ||= (await grader().check(lab, filesOnDisk(file), { rule: id })).checks.some(
+            ({ passed, notGraded }) => !passed && !notGraded,
+          );
+        assert.ok(isFailed, `no wrong answer fails "${id}"`);
+      }
     });
 
     it("gives 0 to functions that do nothing", async () => {

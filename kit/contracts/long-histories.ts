@@ -1,5 +1,4 @@
 import { LOOKALIKE_NAMES } from "../histories/generators";
-import type { Phase } from "../histories/histories";
 import { IN_FLIGHT_MS, type Scene } from "../histories/scene";
 
 const LONGEST_AWAKE_MS = 5000;
@@ -7,15 +6,6 @@ const WINDING_DOWN_MS = 2000;
 
 /** The lookalike names that are safe as the keys of a plain object. */
 export const PLAIN_NAMES: readonly string[] = LOOKALIKE_NAMES.filter((name) => !(name in {}));
-
-type ArgumentOf<Played, Method extends keyof Played> =
-  NonNullable<Phase<Played>[2][Method]> extends [number, ...infer Argument] ? Argument : never;
-
-/** Gives a way to write the phases of a focused history: `act("fill", argument)` is that action, once. */
-export const actionsOf =
-  <Played>() =>
-  <Method extends keyof Played>(method: Method, ...argument: ArgumentOf<Played, Method>): Phase<Played> =>
-    [1, 1, { [method]: [1, ...argument] }] as Phase<Played>;
 
 /**
  * Waits until `time`. Once the calls and their background work have had time to end, the rest of a long wait

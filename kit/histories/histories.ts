@@ -4,7 +4,7 @@ import { shuffling } from "../sim/chooser";
 import type { Limits } from "../sim/run";
 import { search } from "../sim/search";
 import { seeded } from "../sim/seeded";
-import { drawSample, pinnedSample, type Stretch } from "./draft";
+import { drawSample, pinnedSample, type Stretch } from "./samples";
 import type { Shape } from "./generators";
 import { flattened, type Phases } from "./script";
 

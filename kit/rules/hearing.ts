@@ -57,10 +57,19 @@ export class Hearing {
 
   async run(history: History, strategy: Strategy, extra: Partial<RunSettings> = {}): Promise<LabRun> {
     const { court, workload, siteOf } = this;
-    const { program, seed } = this.trial;
+    const { program, seed, round } = this.trial;
     const exhibits: Exhibits = { charts: [], figures: [] };
     const sandboxed = { sandbox: court.sandbox, program, siteOf, wantsSites: extra.detail !== undefined };
-    const settings = { seed, scope: workload.id, limits: workload.limits, onMove: court.onMove, ...extra };
+    // Code that draws at random would otherwise pass on one seed and fail on another.
+    const codeSeed = round + 1;
+    const settings = {
+      seed,
+      codeSeed,
+      scope: workload.id,
+      limits: workload.limits,
+      onMove: court.onMove,
+      ...extra,
+    };
     async function play(run: Run): Promise<unknown> {
       const world = new LabWorld<never>(run, sandboxed, exhibits);
       const record = await workload.play(world, history);

@@ -13,7 +13,8 @@ interface Client {
   answerRetry?(delay: unknown): void;
 }
 
-const MOST_CLIENTS = 200;
+// Code may open one for each call, and a check makes over a thousand calls at once.
+const MOST_CLIENTS = 2500;
 /** The guest needs these for `status`. Any other costs a turn, so it is sent only to a listener. */
 const STATUS_EVENTS = ["ready", "reconnecting", "end"];
 const OPTIONAL_EVENTS = /^(p?message(Buffer)?|wait|connecting|connect|close|error)$/;

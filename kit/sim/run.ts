@@ -19,6 +19,8 @@ export interface Limits {
 
 export interface RunSettings {
   seed: number;
+  /** For what the instances and Redis draw at random. By default, `seed`. */
+  codeSeed?: number;
   /** Gives each scenario its own values under one seed. */
   scope: string;
   limits: Limits;
@@ -64,8 +66,12 @@ export class Run implements InstanceStage {
     });
     this.redis = new RedisService(this, redis);
     this.database = new DatabaseService(this, store);
-    redis.reset(settings.seed);
+    redis.reset(this.codeSeed);
     store.reset(() => this.scheduler.now);
+  }
+
+  private get codeSeed(): number {
+    return this.settings.codeSeed ?? this.settings.seed;
   }
 
   record(event: NewEvent): void {
@@ -92,7 +98,7 @@ export class Run implements InstanceStage {
       redis: this.redis.clientFor(instance),
       db: this.database.namedQueriesFor(instance),
       sql: this.database.sqlFor(instance),
-      random: seeded(this.settings.seed, this.settings.scope, "instance", name),
+      random: seeded(this.codeSeed, this.settings.scope, "instance", name),
       sleep: (ms) => new Promise((resolve) => instance.setTimer(Math.max(ms, 0), resolve)),
       log: (text) => this.record({ instance: name, kind: "log", name: text }),
     };

@@ -82,8 +82,8 @@ const BREAKDOWNS: Record<string, [statement: string, message: RegExp]> = {
     /uncaught exception.*late.*mine\.ts:2/,
   ],
   "a connection for every command": [
-    "for (let n = 0; n < 300; n++) redis.duplicate();",
-    /over 200 connections/,
+    "for (let n = 0; n < 3000; n++) redis.duplicate();",
+    /over 2500 connections/,
   ],
   "a replaced built-in": [
     "(Array.prototype as any).toJSON = () => 1; await redis.ping();",

@@ -129,13 +129,14 @@ function refilling({ perSecond }: Limit, on: Choice<number> | number): Phases<Bu
 /** A second bucket, with options of its own, refills beside the first. */
 const neighbour = [drain({ on: 0, bucket: 1 }), refill(near(few)), drain({ on: 0, bucket: 1 })];
 const everyName = NAMES.map((_, bucket) => drain({ on: 0, bucket }));
-const strangers = take({ on: 0, bucket: NAMES.length, times: 120 - NAMES.length, pace: overlapping });
+const crowd = take({ on: 0, bucket: NAMES.length, times: 120 - NAMES.length, pace: overlapping });
+const strangers = [crowd, settle(), drain({ on: 0 })];
 
 /** Every lookalike name, with Redis and without. The first must still be empty after a hundred others. */
 export const names = histories("names", Buckets, {
   count: 1,
   setting: { capacity: 1, perSecond: 0.0001, instances: 1 },
-  phases: [everyName, down(0), everyName, strangers, settle(), drain({ on: 0 })],
+  phases: [everyName, strangers, down(0), everyName, strangers],
 });
 
 /** Steady overload, for the plot. Small errors add up here. */
@@ -152,15 +153,27 @@ export const large = histories("large", Buckets, {
   phases: [take({ on, times: 115, pace: overlapping }), settle(), refill(35.5), drain({ on })],
 });
 
-/** An emptied bucket refills again and again. A slow one is first asked so often that each refill is tiny. */
+/** The bucket that takes longest to fill, two weeks, is drained just before it has. */
+export const slowest = histories("slowest", Buckets, {
+  count: 1,
+  setting: { capacity: 120, perSecond: 0.0001, instances: 12 },
+  phases: [drain({ on }), refill(119.5), drain({ on })],
+});
+
+/** Asked so often that each refill is under half of the fourth decimal, until together they exceed the allowance. */
+export const trickle = histories("trickle", Buckets, {
+  count: 1,
+  setting: { capacity: 1, perSecond: 0.0001, instances: 1 },
+  phases: [take({ on, times: 500, gapMs: 489 }), refill(0.975), drain({ on }), refill(1.021), drain({ on })],
+});
+
+/** An emptied bucket refills again and again. */
 export const refills = histories("refills", Buckets, {
   count: 8,
   setting: anyLimit,
   phases: (limit) => {
-    const trickle = take({ on, times: 70, gapMs: Math.floor(0.45 / limit.perSecond) });
-    const first = limit.perSecond < 0.001 ? [trickle, refill(0.975), drain({ on }), refill(1.025)] : [];
     const rounds = [refilling(limit, on), refilling(limit, on), neighbour, drain({ on })];
-    return [wait(between(0, 999)), drain({ on }), first, drain({ on }), rounds];
+    return [wait(between(0, 999)), drain({ on }), rounds];
   },
 });
 
@@ -182,7 +195,8 @@ export const races = histories("races", Buckets, {
   phases: ({ capacity, instances }) => {
     const burst = { on, step: oneOf(1, 1, 0), times: oneOf(capacity, capacity + 2), pace: overlapping };
     const calls = instances === 2 ? take({ on, pace: racing }, 3) : take(burst);
-    return [take({ on, bucket: between(0, 1) }, 0, 1), calls, settle(), drain({ on })];
+    const other = take({ on, bucket: 1, pace: overlapping }, 0, 1);
+    return [take({ on, bucket: between(0, 1) }, 0, 1), other, calls, settle(), drain({ on })];
   },
 });
 
@@ -217,7 +231,8 @@ export const outages = histories("outages", Buckets, {
   phases: (limit) => {
     const [drainFirst, everyInstance] = [drain({ on: 0 }), take({ on: 0, step: 1, times: 3 })];
     const before = [take({ on, command: sometimes(0.4, failing(0, 3)) }), down(oneOf(0, 0, 20))];
-    const burst = [take({ on: 0, times: between(1, 4), pace: overlapping }), settle(), drainFirst];
+    const atOnce = take({ on: 0, bucket: oneOf(0, 0, 1), times: between(1, 4), pace: overlapping }, 1, 2);
+    const burst = [atOnce, settle(), drainFirst];
     const asking = take({ on: 0, times: between(1, 10), gapMs: magnitude(100, HOUR_MS) });
     const later = [someOf(1, 1, refill(near(magnitude(2, 100))), asking), drainFirst, everyInstance];
     const after = [up(oneOf(false, true)), drain({ on }), everyInstance, refill(oneOf(0, 10))];
@@ -225,4 +240,14 @@ export const outages = histories("outages", Buckets, {
     const outage = (during: Phases<Buckets>): Phases<Buckets> => [before, burst, during, later, after];
     return [outage(refilling(limit, 0)), outage(neighbour), blip];
   },
+});
+
+/** Over a hundred failures in a row, each after a tiny refill, must neither lose fractions nor put off the return. */
+export const longOutage = histories("long outage", Buckets, {
+  count: 1,
+  setting: { capacity: 120, perSecond: 0.03, instances: 12 },
+  phases: [
+    [down(0), drain({ on: 0 }), take({ on: 0, times: 100, gapMs: 180 })],
+    [refill(0.975), drain({ on: 0 }), refill(1.025), drain({ on: 0 }), up(false), take({ on: 0, times: 2 })],
+  ],
 });

@@ -1,6 +1,6 @@
 import { about, lab, must, on, overlap, overTime } from "cachelab/spec";
-import { idling, large, NAMES, names, outages, overload, races, refills, rests, stalls } from "./histories";
-import type { Buckets } from "./histories";
+import { idling, large, longOutage, NAMES, names, outages, overload, races, refills } from "./histories";
+import { rests, slowest, stalls, trickle, type Buckets } from "./histories";
 import { ANSWER_MS, Bucket, takesOf, type Take } from "./model";
 
 /** Each call that has to use a bucket of this kind gives true or false, as that bucket would. */
@@ -68,6 +68,7 @@ export default lab(__dirname, (rule) => {
     on([refills], sharedBucketsHold),
     on([overload], plot, sharedBucketsHold),
     on([large], sharedBucketsHold),
+    on([trickle], sharedBucketsHold),
   );
   rule(
     "an idle bucket fills to capacity and no further",
@@ -88,15 +89,17 @@ export default lab(__dirname, (rule) => {
     "an idle bucket leaves Redis, but not before it is full",
     { id: "idle", readme: 6, points: 1 },
     on([idling], sharedBucketsHold, idleBucketsLeave),
+    on([slowest], sharedBucketsHold),
   );
   rule(
     "without Redis, each instance keeps to its share",
     { id: "local", readme: 7, points: 2 },
-    on([outages, names], localBucketsHold),
+    on([outages, names, longOutage], localBucketsHold),
   );
   rule(
     "when Redis is back, the bucket is shared again",
     { id: "recovery", readme: 8, points: 1 },
     on([outages], sharedBucketsHold),
+    on([longOutage], sharedBucketsHold),
   );
 });

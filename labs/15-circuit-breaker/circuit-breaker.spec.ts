@@ -14,6 +14,16 @@ const obeys =
   ({ breakers }: Services) =>
     breakers.forEach((calls) => new Model(calls).check(rules));
 
+const isReturned = (value: unknown, result: unknown): boolean =>
+  result instanceof Error ? String(value) === String(result) : isDeepStrictEqual(value, result);
+
+/** The sandbox reports anything but an Error as a "Thrown value", with its text or JSON in the message. */
+function isThrown({ name, message }: Error, result: unknown): boolean {
+  if (result instanceof Error) return name === result.name && message === result.message;
+  const text = typeof result === "string" ? result : JSON.stringify(result);
+  return name === "Thrown value" && (result === undefined ? message.includes("undefined") : message === text);
+}
+
 function resultsArePassedOn(services: Services): void {
   for (const call of callsOf(services).filter(ran)) {
     const { state, value, error, ms: took } = call;
@@ -21,10 +31,7 @@ function resultsArePassedOn(services: Services): void {
     const [{ must }, runs] = [about(call), startedAt.length];
     must(runs === 1, "The call at {at} ms ran its action {runs} times.", { runs });
     if (ms >= call.options.timeoutMs - SLACK_MS) continue;
-    const isOwn =
-      result instanceof Error
-        ? String(result) === (error ? `${error.name}: ${error.message}` : String(value))
-        : fails || isDeepStrictEqual(value, result);
+    const isOwn = error ? isThrown(error, result) : isReturned(value, result);
     if (state === "rejected")
       must(fails && isOwn, "The call at {at} ms rejected with {error}, which its action had not thrown.", {
         error,

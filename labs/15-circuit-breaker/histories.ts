@@ -9,8 +9,10 @@ type Setting = Answer.BreakerOptions;
 type Request = { to?: number; fails: boolean; ms: number; odd?: number; times?: number };
 
 const NAMES = ["database", "search", "database", ...PLAIN_NAMES];
-const ODD_VALUES = [undefined, null, 0, false, "", { error: "none" }, new Error("a value")];
-const ODD_ERRORS = [undefined, null, 0, "refused", new TypeError("timeout"), new Error("circuit open")];
+const FALSY = [undefined, null, 0, false, ""];
+const ODD_VALUES = [...FALSY, { error: "none" }, new Error("a value"), { ok: false }, "timeout", []];
+const NAMED_ERRORS = ["AbortError", "TypeError"].map((name) => Object.assign(new Error("timeout"), { name }));
+const ODD_ERRORS = [...FALSY, ...NAMED_ERRORS, "refused", { status: 404 }, new Error("circuit open")];
 
 export class Services extends Scene<typeof Answer, Setting> {
   readonly breakers = new Map<number, Attempt[]>();
@@ -48,14 +50,15 @@ export class Services extends Scene<typeof Answer, Setting> {
     await this.start(request);
   }
 
+  /** One failure for each further name. */
   async crowd(names: number): Promise<void> {
-    for (let to = NAMES.length; to < names; to++) await this.start({ to, fails: false, ms: 1 });
+    for (let to = NAMES.length; to < names; to++) await this.start({ to, fails: true, ms: 1 });
   }
 
   private send({ to = 0, fails, ms, odd }: Request, kind: "alone" | "overlapping"): Promise<void> {
     const { openMs, windowSize, minimumCalls } = this.setting;
     const own = { openMs: 2 * openMs, windowSize: windowSize + 1, minimumCalls: minimumCalls + 1 };
-    const options = { ...this.setting, ...(to === 1 && own) };
+    const options = { ...this.setting, ...(to === 1 && { ...own, failureRatio: 1, timeoutMs: 30 }) };
     const usual = fails ? new RangeError(`failure ${this.calls.length}`) : `value ${this.calls.length}`;
     const result = odd === undefined ? usual : (fails ? ODD_ERRORS : ODD_VALUES)[odd];
     const action: Attempt["action"] = { ms, fails, result, startedAt: [] };
@@ -85,7 +88,7 @@ const plain = { ...small, openMs: 300, timeoutMs: 5000 };
 const MARGIN_MS = SLACK_MS + 2;
 const { call, start, trip, probe, crowd, cutRedis, wait, settle } = scriptFor<Services>();
 const [fails, seldom] = [oneOf(false, true), oneOf(false, false, true)];
-const [ms, odd] = [oneOf(1, 0), sometimes(0.4, between(0, 5))];
+const [ms, odd] = [oneOf(1, 0), sometimes(0.4, between(0, ODD_ERRORS.length - 1))];
 const lateMs = weighted([5, MARGIN_MS], [1, magnitude(MARGIN_MS, 3 * HOUR_MS)]);
 const [anyCall, tooEarly] = [call({ fails, ms }), probe({ fails, ms, lateMs: -MARGIN_MS })];
 
@@ -107,19 +110,25 @@ export const windows = histories("windows", Services, {
   },
 });
 
-/** A large window filled at once, every odd value and error, the longest times, and a dozen failed probes. */
+/**
+ * The largest window, which opens only if its oldest failure still counts, with every odd value and error.
+ * Then a crowd of refusals, twenty failed probes, the latest and longest probe, and a minimum that is far off.
+ */
 export const extremes = histories("extremes", Services, {
   count: 1,
-  setting: { windowSize: 120, minimumCalls: 110, failureRatio: 0.125, openMs: HOUR_MS, timeoutMs: 60_000 },
+  setting: { windowSize: 150, minimumCalls: 140, failureRatio: 0.09, openMs: HOUR_MS, timeoutMs: 60_000 },
   phases: [
-    [start({ fails: false, ms: 50, times: 125 }), call({ fails: false, ms: 59_000 })],
     ODD_VALUES.map((_, odd) => call({ fails: false, ms: magnitude(0, 6000), odd })),
     ODD_ERRORS.map((_, odd) => call({ fails: true, ms, odd })),
-    [wait(12 * HOUR_MS), trip({})],
+    [call({ fails: false, ms: 59_900 }), call({ fails: false, ms, times: 10 })],
+    [start({ fails: false, ms: 50, times: 125 }), wait(12 * HOUR_MS), trip({})],
+    start({ fails, ms, times: 125 }),
     repeated(
       2,
       ODD_ERRORS.map((_, odd) => [tooEarly, probe({ fails: true, ms: 40, lateMs, odd }), settle()]),
     ),
+    [probe({ fails: false, ms: 59_900, lateMs: 12 * HOUR_MS }), wait(59_800), anyCall, settle()],
+    [start({ fails: true, ms: 50, times: 125 }), settle(), trip({})],
   ],
 });
 
@@ -156,19 +165,34 @@ export const stragglers = histories("stragglers", Services, {
   phases: () => {
     const slow = [150, 450, 750, 1300, 1600].map((ms) => start({ fails, ms }, 0, 2));
     const slowProbe = probe({ fails: weighted([5, false], [1, true]), ms: 290, lateMs: MARGIN_MS });
-    return [repeated(2, slow, trip({}), slowProbe, wait(250), anyCall, wait(300)), trip({})];
+    // With actions of 0 ms, a call begins in the very millisecond in which the state changes.
+    const round = [slow, trip({ ms }), slowProbe, wait(250), anyCall, wait(300)];
+    const atOnce = [
+      probe({ fails: false, ms: 0, lateMs }),
+      wait(0),
+      start({ fails, ms: 150 }),
+      trip({ ms: 0 }),
+    ];
+    return [repeated(2, round), trip({ ms }), atOnce, tooEarly, probe({ fails, ms, lateMs: MARGIN_MS })];
   },
 });
 
-/** Breakers go round side by side. Then each lookalike's opens, and the first stays open however many follow. */
+/** Breakers go round side by side. Then each lookalike's opens, and none is forgotten however many follow. */
 export const neighbours = histories("neighbours", Services, {
   count: 3,
   setting: { ...plain, windowSize: 2, minimumCalls: 2, timeoutMs: 350 },
   phases: () => {
     const to = oneOf(0, 1, 0, 1, 2);
-    const request = { to, fails, ms: oneOf(30, 200, 400) };
+    const request = { to, fails, ms: oneOf(15, 200, 400) };
     const round = [start(request), trip({ to }), probe({ ...request, lateMs }), wait(oneOf(0, 50, 500))];
-    const everyName = [NAMES.map((_, to) => trip({ to })), crowd(oneOf(120, 0)), trip({})];
-    return [repeated(4, round), cutRedis(), repeated(4, round), settle(), everyName];
+    const everyName = [NAMES.map((_, to) => trip({ to })), crowd(120), settle(), trip({})];
+    return [
+      repeated(4, round),
+      cutRedis(),
+      repeated(4, round),
+      settle(),
+      everyName,
+      trip({ to: NAMES.length }),
+    ];
   },
 });

@@ -1,6 +1,6 @@
 // Mistake: takes any result that arrives while half-open for the probe's.
 // Fails: late-result
-// Reason: The call for {name} at {at} ms did not run its action, but its breaker should be closed. Failures in its window: {failures} of {outcomes}, with minimumCalls {minimumCalls} and failureRatio {failureRatio}.
+// Reason: The call for {name} at {at} ms ran its action, but the failure at {openedAt} ms should have opened the breaker for {openMs} ms.
 import type { Env } from "cachelab";
 
 export interface BreakerOptions {

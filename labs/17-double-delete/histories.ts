@@ -6,13 +6,18 @@ import type * as Answer from "./starter";
 export const SLACK_MS = 100;
 const KEY_WRITES = /^(del|delex|unlink|getdel|set|p?setex|p?expire|eval|evalsha|multi)$/;
 
-/** When a slow reader's fill lands: while the write runs, or at this share of the time from the commit to delayMs. */
-type Lateness = "early" | number;
+/**
+ * When a slow reader's fill lands: while the write runs, at this share of the time from the commit to delayMs,
+ * or just within the last delay that is running for its product.
+ */
+type Lateness = "early" | number | "last";
 type Update = Manner & {
   delayMs: number;
   product?: number;
-  changes?: Changes;
+  /** "none" writes the price that the row has already. */
+  changes?: Changes | "none";
   reader?: Lateness;
+  secondReader?: Lateness;
   hasMissedAWrite?: boolean;
 };
 
@@ -40,12 +45,14 @@ export class Shop extends ProductScene<typeof Answer> {
   }
 
   write(update: Update): Promise<void> {
-    const { product = 0, delayMs, changes = { price: 100 + this.calls.length }, reader } = update;
+    const { product = 0, delayMs, changes: asked = { price: 100 + this.calls.length } } = update;
     const loaded = this.world.db.row(this.ids[product])!;
+    const changes = asked === "none" ? { price: loaded.price } : asked;
     if (update.hasMissedAWrite) this.change(product);
     return this.perform(update, (a) => {
       const call = Object.assign(a.updateProduct(loaded.id, changes, { delayMs }), { id: loaded.id });
-      if (reader !== undefined) this.readers.push(this.fillLate(loaded, call, reader));
+      for (const reader of [update.reader, update.secondReader])
+        if (reader !== undefined) this.readers.push(this.fillLate(loaded, call, reader));
       return call;
     });
   }
@@ -74,12 +81,17 @@ export class Shop extends ProductScene<typeof Answer> {
 
   private async fillLate(row: Product, write: ProductCall, lateness: Lateness): Promise<void> {
     const { world } = this;
-    const commit = (): Version | undefined => contracts.commitOf(this, write);
+    const commit = (call: ProductCall = write): Version | undefined => contracts.commitOf(this, call);
+    const into = (call: ProductCall, share: number): number =>
+      commit(call)!.startedAt + Math.floor(share * (delayOf(call) - 1));
     if (lateness === "early") await world.sleep(5);
     else {
       await world.until(() => commit() !== undefined || write.state !== "running");
       if (!commit()) return;
-      await world.sleepUntil(commit()!.startedAt + Math.floor(lateness * (delayOf(write) - 1)));
+      const ends = this.writes
+        .filter((each) => each.id === row.id && commit(each))
+        .map((each) => into(each, 1));
+      await world.sleepUntil(lateness === "last" ? Math.max(...ends) : into(write, lateness));
     }
     world.note("a slow reader caches the row that it loaded before the write");
     await this.store(row);
@@ -92,25 +104,30 @@ export class Shop extends ProductScene<typeof Answer> {
 
 const { cache, drift, write, thwart, pass, wait } = scriptFor<Shop>();
 
-/** Calls that take turns while earlier delays still run: one is repeated, and one fails. */
+/** Calls that take turns while earlier delays still run: one has a slow command, one is repeated, and one fails. */
 export const turns = histories("turns", Shop, {
   count: 3,
   phases: [
+    [cache(), write({ on: 0, delayMs: 8000, command: { delayMs: oneOf(3500, 300) } })],
     repeated(2, cache(), write({ on: 0, delayMs: 150, changes: { price: 0 } })),
     write({ on: 0, delayMs: 300, query: failing(magnitude(0, 6000)) }),
     [cache(), write({ on: 0, delayMs: magnitude(0, 60_000), changes: someChanges })],
   ],
 });
 
-/** A slow reader against a short delay, a slow write, a long delay and none. */
+/** Slow readers against short delays, a slow write, a long delay and none, whatever is cached or changed. */
 export const slowReaders = histories("slow readers", Shop, {
   count: 4,
   phases: () => {
     const [query, reader] = [slow(magnitude(150, 40_000)), oneOf<Lateness>(1, 1, 0.1, "early")];
+    const late = { on: 0, reader: 1, hasMissedAWrite: oneOf(false, true) };
+    const changes = oneOf<Update["changes"]>("none", { name: "Renamed" });
+    const longest = { delayMs: oneOf(60_000, 45_500), query: sometimes(0.6, slow(40_000)) };
     return [
-      write({ on: 0, delayMs: magnitude(5, 90), reader: 1, hasMissedAWrite: oneOf(false, true) }),
+      [write({ ...late, delayMs: magnitude(5, 50) }), pass(), cache()],
+      write({ on: 0, delayMs: between(60, 99), reader: 1, changes }),
       [pass(), someOf(0, 1, drift()), write({ on: 0, delayMs: magnitude(200, 2000), reader, query }), pass()],
-      write({ on: 0, delayMs: between(40_000, 60_000), reader: 1, hasMissedAWrite: oneOf(true, false) }),
+      write({ ...late, ...longest, secondReader: oneOf(0.1, 0.001) }),
       [pass(), write({ on: 0, delayMs: 0, reader: "early", query: { delayMs: 50 } })],
     ];
   },
@@ -122,7 +139,12 @@ export const streams = histories("streams", Shop, {
   phases: () => {
     const [on, product, query] = [oneOf(0, 0, 0, 1), oneOf(0, 0, 2), sometimes(0.2, failing())];
     const next = write({ on, delayMs: oneOf(1000, 1000, 200), product, query, reader: 1 });
-    return [write({ on: 0, delayMs: 1000, reader: 1 }), repeated(2, wait(oneOf(300, 130, 20)), next)];
+    const first = write({ on: 0, delayMs: 1000, reader: 1 });
+    // A handful at once, out of order, and too far apart for one call's delete to cover for another's.
+    const handful = [1200, 300, 1500, 900, 600].map((delayMs) =>
+      write({ on: 0, delayMs, product: oneOf(0, 0, 3), reader: 1 }),
+    );
+    return [first, repeated(2, wait(oneOf(300, 130, 20)), next), pass(), handful];
   },
 });
 
@@ -133,14 +155,16 @@ export const overtakings = histories("overtakings", Shop, {
     cache(),
     write({ on: 0, delayMs: oneOf(200, 600), query: sometimes(0.7, slow(magnitude(30, 900))), pace: racing }),
     write({ on: between(0, 1), delayMs: 200, pace: racing }),
+    [pass(), write({ on: 0, delayMs: 600 }), write({ on: between(0, 1), delayMs: 100, reader: "last" })],
   ],
 });
 
-/** A delayed delete fails, with any retries, and the next call must still work. */
+/** A delayed delete fails, with any retries, and then another. The next call must still work. */
 export const faults = histories("faults", Shop, {
   count: 2,
   phases: [
     thwart({ on: 0, delayMs: 400, reader: 0.3, ms: magnitude(5000, 60_000) }),
     write({ on: 0, delayMs: 300, reader: 1 }),
+    [thwart({ on: 0, delayMs: 400, ms: SLACK_MS }), cache(), write({ on: 0, delayMs: 300, reader: 1 })],
   ],
 });

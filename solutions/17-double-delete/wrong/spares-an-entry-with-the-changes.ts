@@ -1,0 +1,30 @@
+// Mistake: the second delete spares an entry that shows the changed fields, though its version is old.
+// Fails: second-delete
+// Reason: {delayMs} + 100 ms after the call of {at} ms resolved, {key} held {held} and the database {row}.
+import type { Changes, Env } from "cachelab";
+
+export interface DoubleDeleteOptions {
+  delayMs: number;
+}
+
+export async function updateProduct(
+  { redis, db }: Env,
+  id: number,
+  changes: Changes,
+  { delayMs }: DoubleDeleteOptions,
+): Promise<void> {
+  const key = `product:${id}`;
+  await db.updateProduct(id, changes);
+  // The delay counts from the commit, since a reader can load the old row right up to then.
+  setTimeout(() => {
+    // Nobody awaits this, so an error must end here. The entry's TTL is the last resort.
+    redis
+      .get(key)
+      .then((text) => {
+        const row = JSON.parse(text ?? "{}");
+        return Object.entries(changes).every(([name, value]) => row[name] === value) ? 0 : redis.del(key);
+      })
+      .catch((error: unknown) => console.error(`the second delete of ${key} failed:`, error));
+  }, delayMs);
+  await redis.del(key);
+}

@@ -4,12 +4,17 @@ import { weighted, type Manner, type Phase, type Shape } from "cachelab/spec";
 import { LANDING_MS, REFUSAL_MS, ROW_MS, SLACK_MS } from "./model";
 import type * as Answer from "./starter";
 
-type Setting = { firstVersion: number; order?: readonly number[]; isLookUpSlow?: boolean };
+type Setting = { firstVersion: number; stride?: number; order?: readonly number[]; isLookUpSlow?: boolean };
 /** `step` counts versions from the history's first. */
 type Request = Manner & { product?: number; step: number };
 
 const CROWD = 12;
-const ODD_FIELDS = [{ name: 'a:b|c "商品" {1}', price: 9.95 }, { name: "", price: 0 }, { name: "null" }];
+const ODD_FIELDS = [
+  { name: 'a:b|c "商品" {1}', price: 9.95 },
+  { name: "", price: 0 },
+  { name: "null" },
+  { name: " 007\n" },
+];
 
 export class Cache extends ProductScene<typeof Answer, Setting> {
   private lastWriteAt = 0;
@@ -19,7 +24,7 @@ export class Cache extends ProductScene<typeof Answer, Setting> {
   }
 
   fill({ product = 0, step, ...manner }: Request): Promise<void> {
-    const [id, version] = [this.ids[product], this.setting.firstVersion + step];
+    const [id, version] = [this.ids[product], this.versionAt(step)];
     const row = { ...this.world.db.row(this.ids[product % 4])!, ...ODD_FIELDS[step % 5], id, version };
     this.lastWriteAt = this.world.now;
     return this.perform(manner, (a) => a.fill(row));
@@ -27,7 +32,7 @@ export class Cache extends ProductScene<typeof Answer, Setting> {
 
   invalidate({ product = 0, step, ...manner }: Request): Promise<void> {
     this.lastWriteAt = this.world.now;
-    return this.perform(manner, (a) => a.invalidate(this.ids[product], this.setting.firstVersion + step));
+    return this.perform(manner, (a) => a.invalidate(this.ids[product], this.versionAt(step)));
   }
 
   lookUp({ product = 0, ...manner }: Manner & { product?: number }): Promise<void> {
@@ -51,10 +56,15 @@ export class Cache extends ProductScene<typeof Answer, Setting> {
     for (let step = 1; step <= CROWD; step++)
       await this[step === CROWD ? last : "fill"]({ on: step, step, pace: { kind: "overlapping" } });
   }
+
+  private versionAt(step: number): number {
+    return this.setting.firstVersion + step * (this.setting.stride ?? 1);
+  }
 }
 
 // As text "10" sorts before "9", and the last two cross 31 and 32 bits.
-const setting = { firstVersion: oneOf(8, 1, 9, 98, 999_998, 2 ** 31 - 2, 2 ** 32 - 2) };
+const firstVersion = oneOf(8, 1, 9, 98, 999_998, 999_999_998, 2 ** 31 - 2, 2 ** 32 - 2);
+const setting = { firstVersion, stride: sometimes(0.15, oneOf(50_000_000)) };
 const MARGIN_MS = SLACK_MS + 200;
 const { fill, invalidate, lookUp, look, reach, crowd, wait } = scriptFor<Cache>();
 const on = between(0, 1);
@@ -70,21 +80,32 @@ export const lifetimes = histories("lifetimes", Cache, {
   count: 6,
   setting,
   phases: () => {
-    const life = [anyLook, reach(lastHit), anyLook, reach(ROW_MS + MARGIN_MS), anyLook];
+    const life = [anyLook, reach(lastHit), lookUp({ on }, 1, 12), reach(ROW_MS + MARGIN_MS), anyLook];
     const again = [fill({ on, step: 1 }), anyLook, reach(oneOf(0, 100_000, lastHit))];
     return [anyLook, earlier, fill({ on, step: 1 }), life, again, fill({ on, step: 2 }), life];
   },
 });
 
-/** An invalidation of whatever was there, an older fill within its 60 s, and then one that it must let in. */
+/** Three times over: an invalidation of whatever was there, older fills within its 60 s, and one that it must let in. */
 export const refusals = histories("refusals", Cache, {
-  count: 16,
+  count: 10,
   setting,
-  phases: [
-    [earlier, invalidate({ on, step: 2, command: sometimes(0.3, slow(50)) }), lookUp({ on })],
-    [reach(oneOf(0, lastRefusal, lastRefusal)), fill({ on, step: between(0, 1) }), anyLook],
-    [reach(oneOf(0, 0, 2 * REFUSAL_MS, lastHit)), anyLook, fill({ on, step: between(2, 3) }), anyLook],
-  ],
+  phases: [2, 6, 10].map((step) => {
+    const older = { on, step: between(step - 2, step - 1) };
+    const command = sometimes(0.3, slow(oneOf(50, 6000), 1));
+    const age = oneOf(0, 20_000, lastRefusal, lastRefusal, lastHit, HOUR_MS);
+    const before = step === 2 ? earlier : [write(older), reach(age)];
+    return [
+      [before, invalidate({ on, step, command }), lookUp({ on })],
+      [reach(oneOf(0, lastRefusal, lastRefusal)), fill(older, 1, step === 10 ? 12 : 2), anyLook],
+      [
+        reach(oneOf(0, 0, 2 * REFUSAL_MS, lastHit)),
+        anyLook,
+        fill({ on, step: between(step, step + 1) }),
+        anyLook,
+      ],
+    ];
+  }),
 });
 
 /** Fills and invalidations that come late or twice, while the cache knows better and after it may have forgotten. */
@@ -113,6 +134,18 @@ export const mixed = histories("mixed", Cache, {
   },
 });
 
+/** A write is held up at any request, while its instance and another go on with the same id. */
+export const heldUp = histories("held up", Cache, {
+  count: 6,
+  setting,
+  phases: [1, 4, 7, 10].map((first) => {
+    const step = between(first, first + 2);
+    const held = write({ on: 0, step, pace: overlapping, command: slow(200, 1) });
+    const beside = [write({ on: 1, step }, 0, 1), write({ on: 0, step }), lookUp({ on })];
+    return [held, wait(5), beside, anyLook, fill({ on, step }), anyLook];
+  }),
+});
+
 /** A call is held up on its way, and its twin on the same instance must not rely on it. */
 const twins = [
   [
@@ -134,7 +167,8 @@ export const races = histories("races", Cache, {
     if (order) {
       const racers = order.map((step) => write({ on, step, pace: racing }));
       const older = fill({ on, step: Math.max(...order) - 1 });
-      return [write({ on, step: 0 }, 0, 1), racers, anyLook, older, anyLook];
+      const later = [reach(oneOf(0, lastRefusal)), older, wait(oneOf(0, 2 * REFUSAL_MS)), anyLook];
+      return [write({ on, step: 0 }, 0, 1), racers, anyLook, later];
     }
     const burst = write({ on, product: between(1, 2), step: between(0, 3), pace: overlapping }, 4, 8);
     const looks = [1, 2].map((product) => look({ on, product }));

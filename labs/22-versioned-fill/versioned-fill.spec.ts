@@ -1,5 +1,5 @@
 import { about, contracts, lab, must, on, touch, Violation } from "cachelab/spec";
-import { lifetimes, mixed, races, refusals, repeats, stalls, type Cache } from "./histories";
+import { heldUp, lifetimes, mixed, races, refusals, repeats, stalls, type Cache } from "./histories";
 import { Model } from "./model";
 
 const PATIENCE_MS = 100;
@@ -62,6 +62,7 @@ export default lab(__dirname, (rule) => {
     "no order of two calls lets an older version win",
     { id: "races", readme: 5, points: 3 },
     on([races], obeys(1, 2, 3, 4)),
+    on([heldUp], obeys(1, 2, 3, 4)),
   );
   rule(
     "a stalled call holds nobody up, and does no harm when it carries on",
@@ -71,6 +72,6 @@ export default lab(__dirname, (rule) => {
   rule(
     "every key has a TTL after every step",
     { id: "ttl", readme: 6, points: 1 },
-    on([...inTurn, races, stalls], contracts.everyKeyHasATtl, obeys()),
+    on([...inTurn, races, heldUp, stalls], contracts.everyKeyHasATtl, obeys()),
   );
 });

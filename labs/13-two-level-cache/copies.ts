@@ -1,9 +1,7 @@
 // What an instance's memory must hold, and what it may no longer.
 import { about, contracts, isRow, overlap, productKey, resolved, touch, within } from "cachelab/spec";
 import type { Period, ProductCall, StoredKey, Version } from "cachelab/spec";
-import { isFromMemory, SLACK_MS, type Shop } from "./shop";
-
-const BROADCAST_MS = 50;
+import { BROADCAST_MS, isFromMemory, SLACK_MS, type Shop } from "./shop";
 
 /** From an update or a reconnect until this instance must have acted on it, with what held that up. */
 export function newsOf(shop: Shop, event: Period & { instance?: string }, read: ProductCall): Period {

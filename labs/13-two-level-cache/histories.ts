@@ -4,7 +4,8 @@ import { someOf, someProduct, sometimes, stalling, weighted, type Mishap, type P
 import { Shop } from "./shop";
 
 const script = scriptFor<Shop>();
-const { browse, cache, change, deafen, drop, outage, read, recall, revisit, settle, update, wait } = script;
+const { browse, cache, change, deafen, drop, outage, read, recall, revisit } = script;
+const { settle, trail, update, wait } = script;
 
 const delayMs = magnitude(20, 1500);
 const { on, pace } = anyManner(delayMs, 3);
@@ -12,7 +13,8 @@ const either = between(0, 1);
 const roomy = { maxEntries: 4, localMs: oneOf(5000, 30_000) };
 const share = oneOf(0.3, 0.48, 0.9, 1, 1);
 const query = sometimes(0.7, weighted([1, slow(delayMs)], [1, failing()]));
-const lateReply = fields<Mishap>({ replyDelayMs: magnitude(300, 1500), skip: weighted([5, 0], [1, 1]) });
+const lateMs = weighted([2, magnitude(300, 1500)], [1, 1500]);
+const lateReply = fields<Mishap>({ replyDelayMs: lateMs, skip: weighted([5, 0], [1, 1]) });
 const first = { on: 1, product: 0 };
 const write = { on: 0, product: 0, changes: someChanges };
 
@@ -108,6 +110,43 @@ export const updates = histories("updates", Shop, {
   ],
 });
 
+/** While an old reply or a fill's is on its way, other rows change and a slow second fetch begins. */
+export const refetches = histories("refetches", Shop, {
+  count: 4,
+  setting: { ...roomy, maxEntries: oneOf(4, 1) },
+  phases: [0, 1, 2].map((product) => {
+    const early = { on: 1, product, pace: overlapping };
+    const isMiss = product === 2;
+    const news = update({ ...write, on: weighted([4, 0], [1, 1]), product });
+    return [
+      cache({ product, leftMs: 600_000 }, Number(!isMiss)),
+      [read({ ...early, late: fields<Mishap>({ replyDelayMs: lateMs, skip: Number(isMiss) }) }), wait(20)],
+      product === 1 ? [deafen(1), news, drop({ on: 1, ms: between(1, 50) }), wait(50)] : news,
+      [update({ ...write, product: 3 }, 0, 2), wait(51)],
+      read({ ...early, query: fields<Mishap>({ delayMs: 1500 }) }, product === 0 ? 1 : 0, 1),
+      [trail({ on: 1, product }), lastLook(product)],
+    ];
+  }),
+});
+
+/** Updates follow one another closely, of one row and of two, and the rows are fetched again in between. */
+export const bursts = histories("bursts", Shop, {
+  count: 3,
+  setting: roomy,
+  phases: [0, oneOf(0, 2), between(0, 2)].map((writer) => {
+    const [next, other] = [
+      { ...write, on: writer },
+      { on: 1, product: 1 },
+    ];
+    const pace = oneOf({ kind: "alone" }, { kind: "overlapping" });
+    return [
+      [read(other), update(next), wait(2), read({ ...first, pace: overlapping }), wait(magnitude(10, 100))],
+      [update({ ...next, pace }), update({ ...next, product: 1 }), wait(51), read(first), read(other)],
+      [update(next), wait(51), read(first), wait(oneOf(0, 1100))],
+    ];
+  }),
+});
+
 /** Again and again a message is lost and the connection drops. Then reads go on through outages. */
 export const outages = histories("outages", Shop, {
   count: 5,
@@ -130,7 +169,8 @@ export const outages = histories("outages", Shop, {
         someOf(2, 4, read(place), recall(either)),
         [revisit({ ...first, share }), revisit({ ...first, share: 1 }), settle()],
       ]),
-      read(place),
+      [read(place), read(first), read({ on: 0, product: 0 }), update({ ...write, on: either })],
+      [wait(51), read(first), read({ on: 0, product: 0 })],
     ];
   },
 });

@@ -3,6 +3,7 @@ import type { Changes, LabWorld, Manner, Mishap, Period, ProductCall } from "cac
 import type * as Answer from "./starter";
 
 export const SLACK_MS = 20;
+export const BROADCAST_MS = 50;
 const LONGEST_REAL_WAIT_MS = 2000;
 
 /** A time in which messages are lost: with no event to say so, with the subscriber dropped, or with Redis down. */
@@ -81,6 +82,17 @@ export class Shop extends ProductScene<typeof Answer, Answer.LocalOptions> {
     const ms = Math.floor(time) - this.world.now;
     await (ms > LONGEST_REAL_WAIT_MS ? this.leap(ms) : this.wait(ms));
     await this.read(place);
+  }
+
+  /** Reads as each read that is under way ends, and again once news that it held up must have been heard. */
+  async trail(place: Place): Promise<void> {
+    for (const call of this.readsAt(place).filter(({ endedAt }) => Number.isNaN(endedAt))) {
+      await this.world.ended(this.calls.filter(({ began }) => began === call.began));
+      for (const ms of [0, BROADCAST_MS + 5]) {
+        await this.wait(ms);
+        await this.read({ ...place, pace: { kind: "overlapping" } });
+      }
+    }
   }
 
   /** Reads several products at once. */

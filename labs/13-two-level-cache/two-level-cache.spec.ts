@@ -1,10 +1,10 @@
 import { about, contracts, lab, on, overlap, productKey, resolved, touch } from "cachelab/spec";
 import type { StaleRead } from "cachelab/spec";
 import { copiesAreKept, copiesEnd, holds, memoryIsBounded, newsOf } from "./copies";
-import { crowds, largest, lifetimes, outages, races, updates } from "./histories";
+import { bursts, crowds, largest, lifetimes, outages, races, refetches, updates } from "./histories";
 import { isFromMemory, type Shop } from "./shop";
 
-const all = [lifetimes, crowds, updates, races, outages];
+const all = [lifetimes, crowds, updates, races, outages, refetches, bursts];
 
 const rowsAreGiven = (shop: Shop): void => contracts.readsGiveRealRows(shop, resolved(shop.reads));
 
@@ -79,11 +79,13 @@ export default lab(__dirname, (rule) => {
     "an update reaches every instance, and leaves other rows alone",
     { id: "update", readme: 5, points: 2 },
     on([updates, ...all], fresh(5), copiesAreKept(5)),
+    on([bursts], fresh(5)),
   );
   rule(
     "a read that overlaps an update leaves no old copy",
     { id: "read-in-update", readme: 6, points: 3, showTimeline: true },
     on([races, ...all], fresh(6)),
+    on([refetches], fresh(6)),
   );
   rule(
     "reads go on while Redis is down",

@@ -1,5 +1,5 @@
 import { alone, between, crashing, failing, histories, HOUR_MS, magnitude, oneOf } from "cachelab/spec";
-import { overlapping, partway, scriptFor, slow, someChanges, someOf } from "cachelab/spec";
+import { overlapping, partway, repeated, scriptFor, slow, someChanges, someOf } from "cachelab/spec";
 import { someProduct, sometimes, stalling, weighted, type Phase, type Phases } from "cachelab/spec";
 import { LARGEST_BACKLOG, Outbox, type Fault } from "./outbox";
 
@@ -23,7 +23,7 @@ const atEachPoint = (event: (product: number) => Phase<Outbox>): Phases<Outbox> 
     [cache(product), event(product), wait(20)],
   ]);
 
-/** Updates under any fault. Then another writer dies in the middle of one, and then its own does. */
+/** Updates under any fault, just after one, and behind a slow delete. Then another writer dies in one, and then its own. */
 export const writers = histories("writers", Outbox, {
   ...common,
   count: 5,
@@ -33,7 +33,12 @@ export const writers = histories("writers", Outbox, {
       [fault, update({ ...write, pace, query }, 1, 3)],
       [wait(oneOf(0, 250, 250)), repair()],
     ]),
-    [recovery, crashRelay(), atEachPoint(owe)],
+    [recovery, crashRelay(), fail("redis"), update({ ...write, on: 0 }), repair(), wait(20)],
+    [0, 1].map((product) => [
+      update({ ...write, on: 0, product: 0, pace: overlapping, command: { replyDelayMs: 30 } }),
+      [wait(between(8, 15)), update({ ...write, on: 0, product }), wait(100)],
+    ]),
+    atEachPoint(owe),
     [recovery, crashRelay(), fail("redis", 0, 1), atEachPoint(() => crash(0))],
   ],
 });
@@ -82,7 +87,7 @@ export const relays = histories("relays", Outbox, {
   ),
 });
 
-/** Backlogs of many products and of few, met by a new relay or a running one. */
+/** Backlogs of many products and of few, met by a new relay or a running one. Redis goes down during the last. */
 export const backlogs = histories("backlogs", Outbox, {
   ...common,
   count: 2,
@@ -90,11 +95,13 @@ export const backlogs = histories("backlogs", Outbox, {
     [backlog({ size: oneOf(LARGEST_BACKLOG, 257), products: oneOf(1, 7) }), startRelay(), wait(5200)],
     someOf(0, 2, crashRelay(), fail(anyFault)),
     backlog({ size: LARGEST_BACKLOG, products: oneOf(LARGEST_BACKLOG, 150) }),
-    [startRelay(), midPass, someOf(0, 1, crashRelay(), owe(0))],
+    [startRelay(), midPass, someOf(0, 1, crashRelay(), owe(0)), startRelay(), wait(7200)],
+    [crashRelay(), backlog({ size: 120, products: 120 }), startRelay(), relaySteps(between(2, 5))],
+    [fail("redis"), wait(magnitude(1, 1000))],
   ],
 });
 
-/** Outages on both sides of `alertAfterMs`, one after another. The longest has a query that fails for a moment. */
+/** Outages on both sides of `alertAfterMs`, with idle or busy times between. A query fails after an alert, or before. */
 export const alarms = histories("alarms", Outbox, {
   ...common,
   count: 2,
@@ -102,14 +109,16 @@ export const alarms = histories("alarms", Outbox, {
   phases: ({ alertAfterMs }) => {
     const [short, long] = [wait(alertAfterMs - 2100), wait(alertAfterMs + 4100)];
     const longest = [long, owe(3), falter(between(1000, 2500)), wait(alertAfterMs + 2100)];
+    const faltering = [wait(alertAfterMs - 2200), falter(2100), wait(4200)];
     return [
       [startRelay(), wait(alertAfterMs, 0, 1)],
-      [short, longest, short, long].map((outage) => [
+      [short, longest, faltering, short].map((outage) => [
         fail("redis"),
         owe(someProduct, 1, 3),
         outage,
-        recovery,
+        outage === longest ? [repair(), repeated(22, owe(someProduct), wait(100))] : recovery,
       ]),
+      [fail("redis"), backlog({ size: oneOf(120, 40), products: 40 }), long],
     ];
   },
 });

@@ -1,5 +1,5 @@
 // What the rules ask of the relay: its deletes, its pace and its alerts.
-import { must, productKey, touch, type Period } from "cachelab/spec";
+import { must, productKey, touch, type Period, type Trouble } from "cachelab/spec";
 import { BACKLOG_MS, DELETE_MS, SLACK_MS, type Debt, type Outbox, type Relay } from "./outbox";
 
 const FEW_ENTRIES = 10;
@@ -159,9 +159,14 @@ export function alertsAreDue(outbox: Outbox): void {
         .map(({ startedAt }) => startedAt);
       const startedAt = Math.max(outage.startedAt, relay.startedAt, Math.min(...owed));
       const endedAt = startedAt + alertAfterMs + ALERT_MS;
+      // Queries that fail after a delete has, and work again before the alert is due, cannot hold it up.
+      const isHarmless = (each: Trouble): boolean =>
+        each.kind === "query" &&
+        each.startedAt > startedAt + DELETE_MS + SLACK_MS &&
+        each.endedAt < startedAt + alertAfterMs;
       const isPlain = outbox
         .troublesDuring({ startedAt, endedAt })
-        .every((each) => each === outage || each.endedAt === startedAt);
+        .every((each) => each === outage || each.endedAt === startedAt || isHarmless(each));
       must(
         !isPlain ||
           endedAt >= Math.min(outage.endedAt, relay.endedAt) ||

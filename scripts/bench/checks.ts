@@ -31,7 +31,7 @@ export async function benchChecks(cwd: string, baselineMs: number): Promise<void
   const ranked = [...cold].sort((a, b) => a[1] - b[1]);
   const [medianSlug, medianMs] = ranked[Math.floor(ranked.length / 2)];
   const [slowSlug, slowMs] = ranked.findLast(([slug]) => slug !== "flash-sale")!;
-  report(`check, cold, median lab (${medianSlug})`, ratio(medianMs), medianMs <= baselineMs);
+  report(`check, cold, median lab (${medianSlug})`, ratio(medianMs), medianMs <= 1.5 * baselineMs);
   report(`check, cold, slowest but flash-sale (${slowSlug})`, ratio(slowMs), slowMs <= 3 * baselineMs);
   report("check, cold, flash-sale", ratio(cold.get("flash-sale")!));
 

@@ -17,8 +17,8 @@ type ShopPhase = Phase<
   Pick<ProductScene<never>, "read" | "settle" | "age" | "wait" | "evict" | "change" | "editRow">
 >;
 
-const { read, settle, age, wait } =
-  scriptFor<Pick<ProductScene<never>, "read" | "settle" | "age" | "wait">>();
+const { read, settle, age, wait, evict } =
+  scriptFor<Pick<ProductScene<never>, "read" | "settle" | "age" | "wait" | "evict">>();
 
 export const HOUR_MS = 3_600_000;
 
@@ -85,6 +85,15 @@ export const slowRequests = (ms: Choice<number>, mostSkipped: number): object[] 
 export const lingeringRead = (product: number): ShopPhase[] => [
   settle(),
   read({ on: 0, product, pace: { kind: "overlapping" }, command: { replyDelayMs: 100 } }),
+  wait(5),
+];
+
+/** Instance 0 misses the first product, and its query is still slow during the next few calls. */
+export const lingeringMiss = (ms: Shape<number>): ShopPhase[] => [
+  settle(),
+  evict(0),
+  wait(1),
+  read({ on: 0, product: 0, pace: { kind: "overlapping" }, query: { replyDelayMs: ms } }),
   wait(5),
 ];
 

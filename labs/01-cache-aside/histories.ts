@@ -1,7 +1,16 @@
 import { ABSENT, anyManner, between, cachingPhases, failing, histories, HOUR_MS } from "cachelab/spec";
-import { lastRead, lingeringRead, magnitude, oneOf, overlapping, ProductScene } from "cachelab/spec";
+import {
+  lastRead,
+  lingeringMiss,
+  lingeringRead,
+  magnitude,
+  oneOf,
+  overlapping,
+  ProductScene,
+} from "cachelab/spec";
 import { racing, readingPhase, scriptFor, slowRequests, someChanges, someDelayMs } from "cachelab/spec";
 import { someOf, someProduct, sometimes, stalling, weighted } from "cachelab/spec";
+import { fields, type Mishap } from "cachelab/spec";
 import type * as Answer from "./starter";
 
 export class Shop extends ProductScene<typeof Answer> {}
@@ -12,6 +21,8 @@ const any = { ...manner, product: someProduct };
 const plain = { on: between(0, 1), product: 0 };
 const changes = someChanges;
 const repricing = { ...plain, changes: { price: between(100, 999) } };
+const neighbour = { on: 0, product: 2 };
+const aside = [read(neighbour), update({ ...repricing, ...neighbour }), read(neighbour)];
 
 export const caching = histories("caching", Shop, { count: 5, phases: cachingPhases(manner) });
 
@@ -20,12 +31,13 @@ export const absence = histories("absence", Shop, {
   phases: [readingPhase({ ...manner, product: weighted([3, ABSENT], [1, ABSENT + 1], [1, someProduct]) })],
 });
 
-/** Calls take turns, and then an update comes while a read is waiting for Redis. */
+/** Calls take turns, and then an update comes while a read is waiting for Redis, and another product's during a load. */
 export const turns = histories("turns", Shop, {
   count: 4,
   phases: [
     [16, 24, { read: [3, plain], update: [2, { ...plain, changes }], settle: [1] }],
     [read(plain), lingeringRead(0), update(repricing), read({ ...plain, on: 0 })],
+    [lingeringMiss(oneOf(600, 50)), aside, lastRead],
   ],
 });
 
@@ -45,11 +57,11 @@ export const writing = histories("writing", Shop, {
 
 const second = update({ ...repricing, on: oneOf(0, 0, 1), query: sometimes(0.2, failing()) });
 
-/** An update is slow at each of its requests in turn, while a read comes, or a read and a second update. */
+/** An update is slow at each of its requests in turn, while a read comes, and perhaps a second update of any product. */
 export const delays = histories("delays", Shop, {
   count: 4,
   phases: slowRequests(oneOf(600, 600, 50), 1).flatMap((slowness) =>
-    [[], [second]].map((more) => [
+    [[], [second], aside].map((more) => [
       [lastRead, update({ ...repricing, on: 0, pace: overlapping, ...slowness }), wait(10)],
       [read({ ...plain, on: 1 }), read(plain, 0, 1), more],
       [outlastCalls("updateProduct"), read({ ...plain, on: 2 })],
@@ -69,10 +81,11 @@ export const races = histories("races", Shop, {
   ],
 });
 
-const doomed = { ...any, changes, query: sometimes(0.7, failing(someDelayMs)) };
+const refusal = { fail: true, only: "updateProduct", delayMs: someDelayMs, times: oneOf(1, 20, 20) };
+const doomed = { ...any, changes, query: sometimes(0.7, fields<Mishap>(refusal)) };
 const queued = { ...repricing, on: 0, pace: overlapping, query: sometimes(0.5, failing(5)) };
 
-/** Updates fail, among reads, and then behind other updates on their instance. */
+/** Updates fail, once or at every try, among reads, and then behind other updates on their instance. */
 export const failures = histories("failures", Shop, {
   count: 10,
   phases: [

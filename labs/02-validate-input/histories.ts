@@ -1,5 +1,14 @@
 import { AbsenceScene, ABSENT, anyManner, between, cachingPhases, crashing, histories } from "cachelab/spec";
-import { HOUR_MS, lingeringRead, magnitude, oneOf, overlapping, repeated, scriptFor } from "cachelab/spec";
+import {
+  HOUR_MS,
+  lingeringMiss,
+  lingeringRead,
+  magnitude,
+  oneOf,
+  overlapping,
+  repeated,
+  scriptFor,
+} from "cachelab/spec";
 import { slow, someDelayMs, someProduct, sometimes, stalling, weighted } from "cachelab/spec";
 import type { Manner, Phases, ProductCall } from "cachelab/spec";
 import type * as Answer from "./starter";
@@ -75,7 +84,13 @@ const bothWays = (product: typeof on | number): Phases<Shop> =>
   [0, 1].map((instance) => read({ on: instance, product, asText: instance === 1 }));
 const probe = bothWays(request.product);
 
-export const caching = histories("caching", Shop, { count: 4, phases: cachingPhases(manner) });
+const aside = [read({ on: 0, product: oneOf(2, ABSENT), client: 1 }), block({ ...ban, on: 0, client: 1 })];
+
+/** Rows are read as their entries age, and then another client is served and blocked during a load. */
+export const caching = histories("caching", Shop, {
+  count: 4,
+  phases: [cachingPhases(manner), lingeringMiss(oneOf(600, 50)), aside, probe],
+});
 
 /** Every id without a row gets one, the last of them after a 404. */
 export const newcomers = histories("newcomers", Shop, {
@@ -103,10 +118,15 @@ export const blocking = histories("blocking", Shop, {
 
 const meanwhile = [wait(magnitude(1, 5000)), block({ ...ban, client: oneOf(0, 0, 1) }, 0, 2)];
 
-/** A block meets other blocks, and is tried on both sides of its end. */
+const renewal = block({ ...ban, seconds: 60, command: { replyDelayMs: 600, skip: oneOf(0, 0, 1) } });
+
+/** A block meets other blocks, and is tried on both sides of its end. Another ends while it is being replaced. */
 export const lapsing = histories("lapsing", Shop, {
   count: 8,
-  phases: repeated(2, block(ban), probe, meanwhile, outwait(-100), probe, outwait(100), probe),
+  phases: [
+    repeated(2, block(ban), probe, meanwhile, outwait(-100), probe, outwait(100), probe),
+    [block({ ...ban, seconds: 1 }), outwait(-300), renewal, probe],
+  ],
 });
 
 /** An instance crashes at any point of a client's first block or its second. */
@@ -125,11 +145,18 @@ const anyBan = { ...manner, client, seconds: magnitude(1, 700) };
 
 const hurried = { on: 0, product: 0, asText, client: between(0, 1), pace: overlapping };
 
-/** A block comes while a request is waiting for Redis, more requests join in, and then anything happens. */
+const slowBan = { ...ban, on: 0, seconds: 2, pace: overlapping, command: slow(50) };
+const twoBans = [block(slowBan), wait(oneOf(0, 5)), block({ ...ban, on: 0, client: 1, seconds: 1 })];
+
+/** A block comes while a request or another block is waiting for Redis, and then anything happens. */
 export const mixed = histories("mixed", Shop, {
   count: 6,
   phases: [
     [lingeringRead(0), block({ ...ban, on: 1, seconds: 2 }), read(hurried, 3), wait(3000)],
+    [
+      twoBans,
+      [0, 900, 1100].map((ms) => [wait(ms), [1, 0].map((each) => read({ ...request, client: each }))]),
+    ],
     [block({ ...ban, on: 1, seconds: 2, command: { delayMs: 600, times: 9 } }), read({ ...request, on: 0 })],
     [8, 14, { read: [8, anyRead], block: [2, anyBan], settle: [3], wait: [2, magnitude(1, 700_000)] }],
   ],

@@ -1,4 +1,5 @@
 import { AbsenceScene, ABSENT, anyManner, between, cachingPhases, failing, histories } from "cachelab/spec";
+import { lastRead, lingeringMiss } from "cachelab/spec";
 import { lingeringRead, magnitude, oneOf, overlapping, productKey, repeated, scriptFor } from "cachelab/spec";
 import { slow, someDelayMs, someOf, someProduct, sometimes, stalling, weighted } from "cachelab/spec";
 import type { Manner, NewProduct, Phase, Phases, ProductCall } from "cachelab/spec";
@@ -7,6 +8,10 @@ import type * as Answer from "./starter";
 export const REMEMBER_MS = 60_000;
 
 export class Shop extends AbsenceScene<typeof Answer> {
+  override async begin(): Promise<void> {
+    this.ids.push(this.ids[ABSENT] + 1, this.ids[ABSENT] + 2);
+  }
+
   override get writes(): ProductCall[] {
     const creates = this.calls.filter(({ functionName }) => functionName === "createProduct");
     return creates.map((call) => Object.assign(call, { id: (call.args[0] as NewProduct).id }));
@@ -23,7 +28,7 @@ export class Shop extends AbsenceScene<typeof Answer> {
   }
 }
 
-const { read, create, settle, sinceLoad, nameAfterMark } = scriptFor<Shop>();
+const { read, create, settle, wait, sinceLoad, nameAfterMark } = scriptFor<Shop>();
 const [on, price] = [between(0, 1), oneOf(25, 0, 30)];
 const manner = anyManner(someDelayMs, 3);
 const ask = { on, product: ABSENT };
@@ -45,7 +50,7 @@ const others = [
 /** An id is found absent, and asked for again at once, among other ids, and on both sides of the 60 s. */
 export const remembering = histories("remembering", Shop, {
   count: 6,
-  phases: [ask, { ...ask, on: 2, command: sluggish }].map((first) => [
+  phases: [ask, { ...ask, on: 2, command: sluggish, query: { delayMs: oneOf(0, 600) } }].map((first) => [
     [
       read(first),
       read(ask, 2),
@@ -63,14 +68,21 @@ export const remembering = histories("remembering", Shop, {
   ]),
 });
 
-/** Reads and creates fail, and then work again. */
+const streak = read({ on: 0, product: ABSENT + 2, query: { fail: true, times: 9 } }, 0, 12);
+
+/** Reads and creates fail, now and then or many times running, and then work again. */
 export const failures = histories("failures", Shop, {
   count: 10,
-  phases: repeated<Phases<Shop>>(
-    2,
-    someOf(1, 2, read(failure), create({ ...failure, price, pace: manner.pace })),
-    [2, 4, { read: [4, any], settle: [2], create: [1, { ...any, price }] }],
-  ),
+  phases: [
+    repeated<Phases<Shop>>(2, someOf(1, 2, read(failure), create({ ...failure, price, pace: manner.pace })), [
+      2,
+      4,
+      { read: [4, any], settle: [2], create: [1, { ...any, price }] },
+    ]),
+    streak,
+    settle(),
+    read({ on: 0, product: ABSENT + 2 }),
+  ],
 });
 
 const slowly = { ...ask, on: oneOf(2, 2, 0), price, query: sometimes(0.3, slow(someDelayMs)) };
@@ -82,6 +94,25 @@ export const creating = histories("creating", Shop, {
   phases: [
     [read(ask, 1, 3), create({ ...slowly, command: sluggish }), read(ask, 2, 3)],
     [read(another), lingeringRead(ABSENT + 1), create({ ...another, on, price }), read(another)],
+  ],
+});
+
+const early = { ...ask, on: 0, pace: overlapping };
+const neighbour = (product: number): Phases<Shop> => [
+  wait(5),
+  [read({ on: 0, product }), create({ on: 0, product, price }), read({ on, product })],
+  settle(),
+];
+const slowness = { query: sometimes(0.4, slow(50)), command: slow(oneOf(600, 50)) };
+
+/** Other ids are read and created on one instance, during its slow load of a row or of none, and its slow create. */
+export const bystanders = histories("bystanders", Shop, {
+  count: 5,
+  phases: [
+    [lingeringMiss(oneOf(600, 50)), neighbour(ABSENT + 1), lastRead],
+    [read({ ...early, query: slow(oneOf(600, 50)) }), neighbour(ABSENT + 2), read(ask)],
+    [read({ on, product: ABSENT + 3 }), settle()],
+    [create({ ...early, ...slowness, price }), neighbour(ABSENT + 3), read(ask)],
   ],
 });
 

@@ -1,9 +1,10 @@
 import { about, contracts, lab, must, on, overlap, productKey, PRODUCT_TTL_MS } from "cachelab/spec";
 import { resolved, touch, type LabWorld, type ProductCall, type Query } from "cachelab/spec";
-import { caching, creating, failures, mixed, races, REMEMBER_MS, remembering, type Shop } from "./histories";
+import { bystanders, caching, creating, failures, mixed, races, remembering } from "./histories";
+import { REMEMBER_MS, type Shop } from "./histories";
 import type * as Answer from "./starter";
 
-const all = [caching, remembering, failures, creating, races, mixed];
+const all = [caching, remembering, failures, creating, races, mixed, bystanders];
 const { firstReadWorks, freshBeside } = contracts;
 const CROWD = 1100;
 
@@ -15,8 +16,12 @@ function follows(shop: Shop, read: ProductCall, finding: Query): boolean {
   // Of misses that overlap, the first to store the absence may be the one that counts.
   const company = [...finders, ...finders.flatMap((finder) => shop.rivalsOf(finder))];
   const since = { startedAt: Math.min(...company.map(({ startedAt }) => startedAt)), endedAt: read.endedAt };
+  const found = contracts.findingsOf(shop, read.id).filter(({ sentAt }) => sentAt >= since.startedAt);
   return (
-    since.endedAt < since.startedAt + REMEMBER_MS - contracts.DEADLINE_SLACK_MS &&
+    since.endedAt <
+      Math.min(...[finding, ...found].map(({ ranAt }) => ranAt!)) +
+        REMEMBER_MS -
+        contracts.DEADLINE_SLACK_MS &&
     !shop.wasMeddledWith(read.id, since) &&
     !shop.writes.some((create) => create.id === read.id && touch(shop.reachOf(create), since))
   );
@@ -125,6 +130,7 @@ export default lab<typeof Answer>(__dirname, (rule) => {
   rule(
     "a read that starts after a create gives the row",
     { id: "created", readme: 5, points: 2 },
+    on([bystanders], createsWork),
     on([creating, ...all], createsWork, freshBeside("nothing")),
   );
   rule(

@@ -1,6 +1,7 @@
 import { AbsenceScene, ABSENT, anyManner, between, cachingPhases, failing, fields } from "cachelab/spec";
 import { histories, IN_FLIGHT_MS, lastRead, magnitude, oneOf, overlapping, racing } from "cachelab/spec";
 import { repeated, scriptFor, slow, someChanges, someProduct, sometimes } from "cachelab/spec";
+import { lingeringMiss } from "cachelab/spec";
 import { slowRequests, someDelayMs, weighted, type Choice, type Mishap, type Phases } from "cachelab/spec";
 import type * as Answer from "./starter";
 
@@ -73,16 +74,37 @@ export const arrivals = histories("arrivals", Shop, {
   ],
 });
 
+const badNeighbour = read({ on: 0, product: 5, query: doomed(oneOf(0, 10)) });
+const rewrite = update({ ...change, ...first }, 1, 2);
+
+/** During a load, calls for other ids work or fail. They also follow an update of its own id, however long it lasts. */
+export const bystanders = histories("bystanders", Shop, {
+  count: 3,
+  phases: [
+    [others, badNeighbour].map((calls) => [lingeringMiss(80), calls, read(first), lastRead]),
+    [lingeringMiss(80), rewrite, wait(5), others, lastRead],
+    [lingeringMiss(540_000), rewrite, skip(99), others, skip(100), lastRead],
+  ],
+});
+
 const slowRead = { ...first, query: late(shortMs), command: sometimes(0.2, slow(shortMs, 1)) };
 const loads = [between(1, 20), between(50, 70)].map((ms) => read({ ...slowRead, query: late(ms) }));
 const aftermath = [outlastCalls("updateProduct"), read(first, 0, 1), lastRead, afresh];
 
-/** An update is slow at each request in turn. A load begins before it or in it, and ends in it or after it. */
+const second = [read({ on: 0, product: 0 }), update(change), read(first)];
+
+/**
+ * An update is slow at each request in turn. A load begins before it or in it, and ends in it or after it.
+ * Or a whole read and a second update come in it.
+ */
 export const overtaking = histories("overtaking", Shop, {
   count: 3,
   phases: slowRequests(between(25, 35), 1).flatMap((slowness) => {
     const [write, gap] = [update({ ...change, ...first, ...slowness }), wait(between(1, 4))];
-    return loads.map((load) => [write, gap, load, aftermath, load, gap, write, aftermath]);
+    return [
+      loads.map((load) => [write, gap, load, aftermath, load, gap, write, aftermath]),
+      [write, wait(5), second, aftermath],
+    ];
   }),
 });
 
@@ -114,12 +136,13 @@ const failure = (product: number): Phases<Shop> => [
   outlastCalls("getProduct"),
 ];
 
-/** Loads fail while reads join them, twice running, and then one fails that an update has overtaken. */
+/** Loads fail while reads join them, twice running or many times, and then one fails that an update has overtaken. */
 export const failures = histories("failures", Shop, {
   count: 6,
   setting: rowOrNone,
   phases: (product = 0) => [
     repeated(2, failure(product), failure(product), read({ on: 0, product }), afresh),
+    [read({ on: 0, product: 5, query: failing() }, 0, 12), read({ on: 0, product: 5 }), afresh],
     succession(doomed),
   ],
 });

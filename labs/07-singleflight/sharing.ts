@@ -28,8 +28,10 @@ function occasionOf(shop: Shop, first: ProductCall, later: ProductCall, load: Qu
     return undefined;
   const own = shop.calls.filter((call) => call.instance === instance);
   if (
-    writes.some((write) =>
-      own.some((call) => call.began < write.ended && call.began !== write.began && overlap(call, span)),
+    writes.some(
+      (write) =>
+        write.began < load.began &&
+        own.some((call) => call.began < write.ended && call.began !== write.began && overlap(call, span)),
     )
   )
     return "update";

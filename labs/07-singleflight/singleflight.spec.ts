@@ -1,10 +1,11 @@
 import { about, contracts, lab, must, on, overlap, PRODUCT_TTL_MS, resolved } from "cachelab/spec";
 import { within, type LabWorld, type StaleRead } from "cachelab/spec";
-import { arrivals, caching, failures, mixed, overtaking, together, updates, type Shop } from "./histories";
+import { arrivals, bystanders, caching, failures, mixed, overtaking, together } from "./histories";
+import { updates, type Shop } from "./histories";
 import { failuresAreShared, loadsAreShared, onlySharersReject } from "./sharing";
 import type * as Answer from "./starter";
 
-const all = [caching, together, arrivals, overtaking, updates, failures, mixed];
+const all = [caching, together, arrivals, bystanders, overtaking, updates, failures, mixed];
 const { firstReadWorks } = contracts;
 const CROWD = 1100;
 const LONGEST_READ_MS = 100;
@@ -109,7 +110,7 @@ export default lab<typeof Answer>(__dirname, (rule) => {
     "different ids do not share a load or wait for each other",
     { id: "other-ids", readme: 3, points: 1 },
     on([arrivals], contracts.readsGiveRealRows),
-    on([arrivals, ...all], otherIdsDoNotWait, loadsAreShared("other id")),
+    on([bystanders, ...all], otherIdsDoNotWait, loadsAreShared("other id")),
     aCrowdIsServed,
   );
   rule(

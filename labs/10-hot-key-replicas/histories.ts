@@ -1,5 +1,6 @@
 import { between, histories, lingeringRead, oneOf, overlapping, ProductScene, repeated } from "cachelab/spec";
 import { scriptFor, slow, someChanges, someDelayMs, sometimes, stalling, type Phase } from "cachelab/spec";
+import { failing, PRODUCT_TTL_MS, slowRequests } from "cachelab/spec";
 import type * as Answer from "./starter";
 
 // Copy 11 of product 7 is copy 1 of product 71, if nothing comes between the id and the number.
@@ -27,14 +28,21 @@ export class Shop extends ProductScene<typeof Answer, Answer.ReplicaOptions> {
     );
   }
 
-  /** Fills every copy of a new product and reads them late. That is dear, so only if some key is short-lived. */
-  async outliveShortKeys(): Promise<void> {
+  /** Reads many copies late. That is dear, so only if some key's life is suspiciously short or long. */
+  async outliveOddKeys(): Promise<void> {
     const { redis, now } = this.world;
     const ttls = await Promise.all((await redis.keys("*")).map((key) => redis.pttl(key)));
-    if (ttls.every((ms) => ms >= QUIET_MS - now)) return;
-    await this.series({ on: 0, product: 1, each: 4 });
-    await this.leap(Math.max(now + QUIET_MS - 2000 - this.world.now, 0));
-    await this.series({ on: 1, product: 1, each: 2 });
+    if (ttls.some((ms) => ms < QUIET_MS - now)) {
+      await this.series({ on: 0, product: 2, each: 4 });
+      await this.leap(Math.max(now + QUIET_MS - 2000 - this.world.now, 0));
+      await this.series({ on: 1, product: 2, each: 2 });
+    }
+    if (ttls.some((ms) => ms > PRODUCT_TTL_MS)) {
+      await this.burst({ on: 0, each: 1 }).then(() => this.settle());
+      this.change(0);
+      await this.leap(PRODUCT_TTL_MS + 100);
+      await this.burst({ on: 1, each: 1 });
+    }
   }
 
   /** Some of the copies expire. Key names are the learner's, so a copy is known by what it holds. */
@@ -51,7 +59,7 @@ export class Shop extends ProductScene<typeof Answer, Answer.ReplicaOptions> {
   }
 }
 
-const { read, update, series, burst, expire, settle, leap, change, outliveShortKeys } = scriptFor<Shop>();
+const { read, update, series, burst, expire, settle, wait, leap, change, outliveOddKeys } = scriptFor<Shop>();
 const on = between(0, 1);
 const few = { copies: between(2, 3) };
 const write = { on: oneOf(2, 2, 0), product: 0, changes: someChanges };
@@ -59,13 +67,15 @@ const look = burst({ on, each: 3 });
 const visit = (reader: number): Phase<Shop>[] =>
   [0, 1].map((product) => series({ on: reader, product, each: 2 }));
 
-/** Two products are read on one instance, and within the 500 s on another. An update overtakes a hit. */
+/** Two products are read on one instance, and within the 500 s on another. An update overtakes a hit, and reads are slow. */
 export const reading = histories("reading", Shop, {
   count: 4,
   setting: { copies: oneOf(3, 1, 2, 4) },
   phases: [
     [visit(0), update({ ...write, product: 1 }), leap(499_000), visit(1)],
     [lingeringRead(1), update({ ...write, product: 1 }), series({ on: 0, product: 1, each: 1 })],
+    [read({ on: 0, product: 2, query: slow(600) }), series({ on: 0, product: 2, each: 2 })],
+    read({ on: 0, product: 2, command: { replyDelayMs: 600 } }, 2),
   ],
 });
 
@@ -88,14 +98,14 @@ export const updating = histories("updating", Shop, {
 
 const glance = burst({ on, each: 1 });
 
-/** Enough copies for several batches, of which a middle one fails, and for numbers that run together with an id. */
+/** Enough copies for several batches, of which a middle one fails, and for numbers that run into those of other ids. */
 export const multitude = histories("multitude", Shop, {
   count: 1,
   setting: { copies: between(112, 120) },
   phases: [
-    [glance, settle(), burst({ on, product: RUNS_TOGETHER, each: 0.5 })],
+    [glance, settle(), [RUNS_TOGETHER, 1].map((product) => burst({ on, product, each: 0.5 }))],
     [update({ ...write, on: 2, command: { fail: true, skip: 50, times: 14 } }), glance, settle()],
-    [update(write), glance, settle(), outliveShortKeys()],
+    [update(write), glance, settle(), outliveOddKeys()],
   ],
 });
 
@@ -121,6 +131,22 @@ export const busy = histories("busy", Shop, {
   ],
 });
 
+const second = update({ ...write, on: oneOf(0, 0, 0, 1), query: sometimes(0.15, failing()) });
+const aside = [update({ ...write, on: 0, product: 1 }), burst({ on, product: 1, each: 1 })];
+
+/** An update is slow at each of its requests in turn, while reads come and then a second update, of any product. */
+export const delays = histories("delays", Shop, {
+  count: 3,
+  setting: few,
+  phases: slowRequests(oneOf(600, 50), 1).flatMap((slowness) =>
+    [[second, glance], aside].map((more) => [
+      [burst({ on, product: 1, each: 1 }), settle()],
+      [update({ ...write, on: 0, pace: overlapping, ...slowness }), wait(10), burst({ on: 1, each: 2 })],
+      [more, settle(), glance],
+    ]),
+  ),
+});
+
 const badWrite = update({ ...write, on: 2, query: { fail: true, times: 9 } }, 0, 1);
 const badCommand = (copies: number): Phase<Shop> =>
   update({
@@ -134,7 +160,7 @@ export const failures = histories("failures", Shop, {
   count: 4,
   setting: few,
   phases: ({ copies }) => [
-    [look, settle(), badWrite],
+    [look, settle(), badWrite, glance],
     repeated(2, settle(), badCommand(copies), settle(), look),
     [update(write), look],
   ],

@@ -1,10 +1,10 @@
 import { about, contracts, lab, must, on, PRODUCT_TTL_MS, resolved, slotOf, slotsOf } from "cachelab/spec";
-import { busy, failures, lifetimes, multitude, QUIET_MS, reading, readsInside } from "./histories";
+import { busy, delays, failures, lifetimes, multitude, QUIET_MS, reading, readsInside } from "./histories";
 import { updating, type Shop } from "./histories";
 import { hitsSpreadEvenly } from "./spread";
 import type * as Answer from "./starter";
 
-const all = [reading, updating, multitude, readsInside, busy, failures, lifetimes];
+const all = [reading, updating, multitude, readsInside, busy, delays, failures, lifetimes];
 const { firstReadWorks, freshBeside, writesWork } = contracts;
 
 /** For each product that was read one call at a time, and never updated. */
@@ -99,17 +99,18 @@ export default lab<typeof Answer>(__dirname, (rule) => {
   rule(
     "updates that overlap leave no old copy",
     { id: "two-updates", readme: 4, points: 1 },
-    on([busy], writesWork, freshBeside("a write")),
+    on([busy], writesWork),
+    on([delays, busy], writesWork, freshBeside("a write")),
   );
   rule(
     "an update that fails says so",
     { id: "failure", readme: 5, points: 1 },
-    on([failures, multitude], writesWork, contracts.failedWritesReject, freshBeside("a failure")),
+    on([failures, multitude, delays], writesWork, contracts.failedWritesReject, freshBeside("a failure")),
   );
   rule(
     "every copy expires within 600 s",
     { id: "ttl", readme: 6, points: 1 },
-    on([lifetimes], firstReadWorks, copiesExpire),
+    on([lifetimes, multitude], firstReadWorks, copiesExpire),
     on([lifetimes, ...all], contracts.everyKeyHasATtl),
   );
 });

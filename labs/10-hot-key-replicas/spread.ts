@@ -9,6 +9,8 @@ interface Traffic {
   size: number;
   others: number;
   fewestHits: number;
+  /** Too dear to count unless a first round leaves most of the copies unused. */
+  isLarge?: boolean;
 }
 
 const TRAFFIC: Traffic[] = [
@@ -16,6 +18,7 @@ const TRAFFIC: Traffic[] = [
   { copies: 3, size: 15, others: 0, fewestHits: 60 },
   { copies: 4, size: 1, others: 3, fewestHits: 8 },
   { copies: 34, size: 34, others: 0, fewestHits: 34 },
+  { copies: 120, size: 120, others: 0, fewestHits: 120, isLarge: true },
 ];
 // A random choice overfills a slot at this many hits a copy about once in 10⁷, and it would have to every time.
 const MOST_HITS_PER_COPY = 45;
@@ -68,9 +71,20 @@ async function countHits(
   return counts;
 }
 
+async function reachesHalfTheCopies(
+  world: World,
+  a: LabInstance<typeof Answer>,
+  copies: number,
+): Promise<boolean> {
+  const { id } = world.anyProduct();
+  await Promise.all(Array.from({ length: copies }, () => a.getProduct(id, { copies })));
+  return 2 * new Set(world.events.flatMap(slotsOf)).size >= copies;
+}
+
 export async function hitsSpreadEvenly(world: World): Promise<void> {
   const [a, traffic] = [world.instance(), world.eachOf(TRAFFIC)];
-  const { copies, size, others } = traffic;
+  const { copies, size, others, isLarge } = traffic;
+  if (isLarge && (await reachesHalfTheCopies(world, a, copies))) return;
   let counts = await countHits(world, a, traffic);
   for (let tries = 1; tries < PRODUCTS_TRIED && !isEven(counts, copies); tries++)
     counts = await countHits(world, a, traffic);

@@ -11,7 +11,7 @@ type Request = Manner & { filter: number; items: number[] };
 
 export const MOST_ITEMS = 100;
 /** The place in `filters` of one whose key holds a list, so that Redis refuses every command on it. */
-export const NOT_A_BITMAP = 3;
+export const NOT_A_BITMAP = 4;
 
 // Every third item is an odd one. The seed has no say, or it would decide which bits items share.
 const ODD_ITEMS = [...LOOKALIKE_NAMES, "0", "a,b", "a b\n", '["x"]'];
@@ -20,11 +20,12 @@ const itemAt = (place: number): string => ODD_ITEMS[(place - 2) / 3] ?? `product
 export class Filters extends Scene<typeof Answer, Size> {
   declare readonly calls: Use[];
   private readonly key = `filter:${this.world.random.hex(4)}`;
-  /** The second differs from the first in its key alone. */
+  /** The others differ from the first in their key, and the third and fourth in one size as well. */
   readonly filters: Filter[] = [
     { ...this.setting, key: this.key },
     { ...this.setting, key: this.key.replace("f", "F") },
-    { bits: 3001, hashes: 3, key: `${this.key}:2` },
+    { ...this.setting, bits: 3001, key: `${this.key}:2` },
+    { ...this.setting, hashes: (this.setting.hashes % 16) + 1, key: `${this.key}:3` },
     { ...this.setting, key: `${this.key}:list` },
   ];
   readonly stored = new Map<Filter, contracts.StoredFilter>();
@@ -43,14 +44,14 @@ export class Filters extends Scene<typeof Answer, Size> {
     if (this.last) await this.call(name, { ...this.last, ...changes });
   }
 
-  /** A new instance, which can remember nothing, asks for all that was added. */
+  /** For each filter a new instance, which can remember nothing, asks for all that was added. */
   override async finish(): Promise<void> {
     await super.finish();
-    for (const filter of this.filters.slice(0, NOT_A_BITMAP)) {
+    for (const [place, filter] of this.filters.slice(0, NOT_A_BITMAP).entries()) {
       if (!this.calls.some(({ args }) => args[0].key === filter.key)) continue;
       const items = [...this.addedTo(filter)];
       while (items.length > 0)
-        await this.perform({ on: -1 }, (a) => a.mightContain(filter, items.splice(0, MOST_ITEMS)));
+        await this.perform({ on: -1 - place }, (a) => a.mightContain(filter, items.splice(0, MOST_ITEMS)));
       this.stored.set(filter, await contracts.readFilter(this.world, filter.key, 1));
     }
   }
@@ -99,6 +100,7 @@ export const turns = histories("turns", Filters, {
       settle(),
     ],
     [5, 9, { add: [3, request], ask: [3, request], again: [3, repeat], leap: [1, magnitude(1, 3e9)] }],
+    [add({ ...few, on: 0, filter: 0 }), again({ name: "add", on: 0, filter: between(2, 3) })],
   ],
 });
 
@@ -109,7 +111,7 @@ const empty = { ...longest, items: [] };
 export const largest = histories("largest", Filters, {
   count: 1,
   setting: { bits: 1_000_000, hashes: 16 },
-  phases: [add(longest), add(empty), ask(empty)],
+  phases: [ask(longest), add(longest), add(empty), ask(empty)],
 });
 
 const pace = weighted([2, racing], [2, stalling(50, 3)], [1, overlapping], [1, alone]);
@@ -135,13 +137,14 @@ const failing = {
   command: sometimes(0.6, failure),
   pace: weighted([4, alone], [1, overlapping]),
 };
+const longAndFailing = { ...longest, command: { fail: true, skip: 1 } };
 
-/** Any command of a call fails, once or for good, and the call is made again. With 8 hashes, the first list is long. */
+/** Any command of a call fails, once or for good, and the call is made again. With 8 hashes, the first lists are long. */
 export const failures = histories<Filters, Size>("failures", Filters, {
   count: 10,
   setting: { bits: 20_000, hashes: oneOf(1, 2, 3, 4, 8) },
   phases: ({ hashes }) => [
-    hashes === 8 ? [add({ ...longest, command: { fail: true, skip: 1 } }), settle()] : [],
+    hashes === 8 ? [add(longAndFailing), settle(), ask(longAndFailing), settle()] : [],
     [5, 9, { add: [3, failing], ask: [3, failing], again: [2, { on: 0, name: repeat.name }], settle: [2] }],
   ],
 });

@@ -1,6 +1,6 @@
 import { about, lab, must, on, resolved, within, type Call } from "cachelab/spec";
 import { brokenRebuilds, crashedCreators, interleaved, losses, shops, slowRebuilds } from "./histories";
-import { unready } from "./histories";
+import { badWeeks, unready } from "./histories";
 import { idOf, isTooLax, refusedIn, type Shop } from "./shop";
 
 const MOST_IDS_PER_QUERY = 100;
@@ -103,6 +103,7 @@ function reportRefusals({ world, samples }: Shop): void {
 }
 
 const honest = [noProductIsRefused, othersAreRefused];
+const mended = [failedRebuildsReject, ...honest, rebuildsAreSmall];
 
 export default lab(__dirname, (rule) => {
   rule(
@@ -134,7 +135,8 @@ export default lab(__dirname, (rule) => {
   rule(
     "a broken rebuild harms neither the old filter nor the next",
     { id: "broken-rebuild", readme: 5, points: 2 },
-    on([brokenRebuilds], failedRebuildsReject, ...honest, rebuildsAreSmall),
+    on([brokenRebuilds], ...mended),
+    on([badWeeks], ...mended),
   );
   rule("losing data refuses no product", { id: "loss", readme: 6, points: 4 }, on([losses], ...honest));
   rule(

@@ -79,7 +79,8 @@ export const interleaved = histories("interleaved", Shop, {
     ],
     [crowd({ of: "create", ms: pastTheSwap, query: { delayMs: 100 } }), wait(30)],
     create({ on: 2, pace: overlapping, query: { delayMs: LONGEST_STALL_MS } }),
-    [wait(30), rebuild({ on: 0, pace: stalling(200) })],
+    [wait(30), create({ on: 3, pace: overlapping, query: { delayMs: 5 } }), wait(1)],
+    rebuild({ on: 0, pace: stalling(200) }),
     [crowd({ of: "create", ms: pastTheSwap }), crowd({ of: "ask", ms: pastTheSwap }), followRebuild(0)],
   ],
 });
@@ -96,6 +97,20 @@ export const brokenRebuilds = histories<Shop, number>("broken-rebuilds", Shop, {
     [perhapsRebuilt, rebuild(products > 100 ? failing(1) : { on: 0, pace: crashing() }), looks],
     [create({ on }), discontinue(products - 2), rebuilt],
     products > 100 ? [looks, rebuild(broken, 5), looks, rebuilt] : [],
+  ],
+});
+
+/** Every rebuild fails for over a week, and then one succeeds on the same instance. */
+export const badWeeks = histories("bad-weeks", Shop, {
+  count: 1,
+  setting: 4,
+  phases: [
+    rebuilt,
+    rebuild(failing(0), 7 * 24 + 1),
+    looks,
+    create({ on }),
+    discontinue(3),
+    rebuild({ on: 0 }),
   ],
 });
 

@@ -17,11 +17,12 @@ const itemAt = (place: number): string => LOOKALIKE_NAMES[(place - 1) / 2] ?? `p
 export class Filters extends Scene<typeof Answer, Setting> {
   declare readonly calls: Use[];
   private readonly key = `filter:${this.world.random.hex(4)}`;
-  /** The second differs from the first in its key alone. */
+  /** The others differ from the first in their key, and the last two in one size as well. */
   readonly filters: Filter[] = [
     { key: this.key, counters: this.setting.counters, hashes: this.setting.hashes },
     { key: this.key.replace("f", "F"), counters: this.setting.counters, hashes: this.setting.hashes },
-    { key: `${this.key}:2`, counters: 301, hashes: 2 },
+    { key: `${this.key}:2`, counters: 301, hashes: this.setting.hashes },
+    { key: `${this.key}:3`, counters: this.setting.counters, hashes: (this.setting.hashes % 10) + 1 },
   ];
   /** Each filter as the history left it, and once all that was added has been removed again. */
   readonly ends: { filter: Filter; left: Stored; emptied: Stored; lastAsks: Use[] }[] = [];
@@ -126,6 +127,7 @@ export const turns = histories("turns", Filters, {
   phases: [
     [ask({ ...here, ...lateReply }), wait(5), add({ on: 1, items: times(1, 1, 2, 14) }), ask(here), settle()],
     [8, 12, { add: [3, slowly], ask: [3, some], remove: [3, slowly], leap: [1, magnitude(1, 3e9)] }],
+    [add({ on: 0, items: [4], filter: between(2, 3) }), add({ on: 0, items: [4] })],
   ],
 });
 
@@ -188,6 +190,20 @@ export const stalls = histories<Filters, Setting>("stalls", Filters, {
   schedules: 5,
   setting: { counters: 8, hashes: between(1, 3) },
   phases: ({ hashes }) => [hashes === 1 ? fillsInARemove : meetsOthers, ask({ on: 1, items: [0] })],
+});
+
+// Past the call's end, so that the search goes straight to each earlier point.
+const stalledAnywhere = { ...here, pace: oneOf({ kind: "stalling", after: 12, ms: 250 }) };
+
+/** Another instance adds at each step of the first add to a filter, and of the remove that empties it. */
+export const emptying = histories("emptying", Filters, {
+  count: 2,
+  schedules: 12,
+  setting: { counters: oneOf(400, 8), hashes: between(1, 3) },
+  phases: [
+    [add(stalledAnywhere), add({ on: 1, items: [2] }), settle(), remove({ on, items: [2] })],
+    [remove(stalledAnywhere), add({ on: 1, items: oneOf([0], [2]) })],
+  ],
 });
 
 const crowd = { on, items: [...Array(20).keys()], pace: overlapping };

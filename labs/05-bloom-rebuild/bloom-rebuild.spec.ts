@@ -1,6 +1,6 @@
 import { about, lab, must, on, resolved, within, type Call } from "cachelab/spec";
 import { brokenRebuilds, crashedCreators, interleaved, losses, shops, slowRebuilds } from "./histories";
-import { badWeeks, unready } from "./histories";
+import { badWeeks, overtaken, unready } from "./histories";
 import { idOf, isTooLax, refusedIn, type Shop } from "./shop";
 
 const MOST_IDS_PER_QUERY = 100;
@@ -131,6 +131,7 @@ export default lab(__dirname, (rule) => {
     "creates, reads and a rebuild may stall each other at any step",
     { id: "interleaved", readme: 3, points: 4 },
     on([interleaved], ...honest),
+    on([overtaken], ...honest),
   );
   rule(
     "a broken rebuild harms neither the old filter nor the next",

@@ -85,6 +85,20 @@ export const interleaved = histories("interleaved", Shop, {
   ],
 });
 
+// Past the call's end, so that the search goes straight to each earlier point.
+const stalledAnywhere = { on: 0, pace: oneOf({ kind: "stalling", after: 12, ms: 200 }) };
+
+/** At each of its steps, a read is overtaken by the first rebuild, and a create by another of the same id. */
+export const overtaken = histories("overtaken", Shop, {
+  count: 1,
+  schedules: 14,
+  setting: 2,
+  phases: [
+    [ask({ ...stalledAnywhere, product: 0 }), rebuild({ on: 1 }), settle()],
+    [create({ ...stalledAnywhere, product: 1 }), create({ on: 1, product: 1 })],
+  ],
+});
+
 const failing = (skip: number): Manner => ({ on: 0, query: { fail: true, skip, times: 1e6 } });
 const broken = oneOf(failing(0), { on: 0, pace: { kind: "crashing", after: 3 } });
 

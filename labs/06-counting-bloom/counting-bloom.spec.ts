@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { about, contracts, InFull, lab, must, on, resolved } from "cachelab/spec";
-import { bursts, coinciding, emptying, filling, lastRemoves, stalls, strangers, turns } from "./histories";
+import { bursts, coinciding, edges, filling, lastRemoves, stalls, strangers, turns } from "./histories";
 import type { Filters } from "./histories";
 import { countsAreScattered, othersAreStillForgotten } from "./measurements";
 import type * as Answer from "./starter";
@@ -114,7 +114,7 @@ export default lab<typeof Answer>(__dirname, (rule) => {
     "adds that overlap with other calls are not lost",
     { id: "overlap", readme: 6, points: 2 },
     on([stalls], ...counting),
-    on([emptying], ...counting),
+    on([edges], ...counting),
     on([bursts], ...counting),
   );
 });

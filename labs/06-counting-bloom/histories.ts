@@ -163,6 +163,7 @@ export const filling = histories("filling", Filters, {
       12,
       { add: [3, neighbour], remove: [2, neighbour], ask: [1, neighbour], removeStranger: [1, neighbour] },
     ],
+    removeStranger({ on, items: upTo(30) }, 8),
   ],
 });
 
@@ -195,14 +196,16 @@ export const stalls = histories<Filters, Setting>("stalls", Filters, {
 // Past the call's end, so that the search goes straight to each earlier point.
 const stalledAnywhere = { ...here, pace: oneOf({ kind: "stalling", after: 12, ms: 250 }) };
 
-/** Another instance adds at each step of the first add to a filter, and of the remove that empties it. */
-export const emptying = histories("emptying", Filters, {
+/** Another instance adds at each step of a filter's first add, the remove that empties it and the add that fills it. */
+export const edges = histories("edges", Filters, {
   count: 2,
-  schedules: 12,
+  schedules: 15,
   setting: { counters: oneOf(400, 8), hashes: between(1, 3) },
   phases: [
     [add(stalledAnywhere), add({ on: 1, items: [2] }), settle(), remove({ on, items: [2] })],
-    [remove(stalledAnywhere), add({ on: 1, items: oneOf([0], [2]) })],
+    [remove(stalledAnywhere), add({ on: 1, items: oneOf([0], [2]) }), settle()],
+    add({ on: 1, filter: 1, items: times(14) }),
+    [add({ ...stalledAnywhere, filter: 1 }), add({ on: 1, filter: 1, items: [0] })],
   ],
 });
 

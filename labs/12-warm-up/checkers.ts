@@ -1,5 +1,6 @@
 import { about, authoredChanges, contracts, InFull, isRow, must, productKey, within } from "cachelab/spec";
-import { IN_FLIGHT_MS, type AuthoredChange, type Product, type Query, type StoredKey } from "cachelab/spec";
+import { IN_FLIGHT_MS } from "cachelab/spec";
+import type { AuthoredChange, Period, Product, Query, StoredKey } from "cachelab/spec";
 import type { Job, Options, Shop } from "./histories";
 
 const DOUBT_MS = 1000;
@@ -130,26 +131,32 @@ export function loadsInBatches(shop: Shop): void {
   for (const job of shop.jobs) mustBeBatched(queriesOf(shop, job), job.ids.length, job);
 }
 
-export function keepsThePace(shop: Shop): void {
-  for (const job of shop.jobs) {
-    const queries = queriesOf(shop, job);
-    for (const [index, { sentAt }] of queries.slice(1).entries()) {
-      const { endedAt = Infinity } = queries[index];
-      must(sentAt >= endedAt, "The query at {sentAt} ms started before the previous one had answered.", {
-        sentAt,
-      });
-      const delays = shop
-        .troublesDuring({ startedAt: endedAt, endedAt: sentAt })
-        .filter(({ kind }) => kind !== "query");
-      const most = delays.reduce((sum, each) => sum + each.endedAt - each.startedAt, job.gapMs + SLACK_MS);
-      const gap = sentAt - endedAt;
-      must(
-        gap >= job.gapMs && gap <= most,
-        "The query at {sentAt} ms started {gap} ms after the previous one had answered, and gapMs is {gapMs}.",
-        { sentAt, gap, gapMs: job.gapMs },
-      );
-    }
+export function mustBePaced(
+  queries: readonly Query[],
+  { gapMs }: Options,
+  slackIn: (gap: Period) => number,
+): void {
+  for (const [index, { sentAt }] of queries.slice(1).entries()) {
+    const { endedAt = Infinity } = queries[index];
+    must(sentAt >= endedAt, "The query at {sentAt} ms started before the previous one had answered.", {
+      sentAt,
+    });
+    const gap = sentAt - endedAt;
+    must(
+      gap >= gapMs && gap <= gapMs + slackIn({ startedAt: endedAt, endedAt: sentAt }),
+      "The query at {sentAt} ms started {gap} ms after the previous one had answered, and gapMs is {gapMs}.",
+      { sentAt, gap, gapMs },
+    );
   }
+}
+
+export function keepsThePace(shop: Shop): void {
+  const slackIn = (gap: Period): number =>
+    shop
+      .troublesDuring(gap)
+      .filter(({ kind }) => kind !== "query")
+      .reduce((sum, each) => sum + each.endedAt - each.startedAt, SLACK_MS);
+  for (const job of shop.jobs) mustBePaced(queriesOf(shop, job), job, slackIn);
 }
 
 /** For an entry that was stored at some time from `from` to `to`. */

@@ -60,6 +60,11 @@ export class Shop extends Scene<typeof Answer, Options> {
     await this.cache(entry);
   }
 
+  /** Likewise after each of the next `steps` steps. */
+  keepWriting({ steps, ...entry }: Entry & { steps: number }): void {
+    this.world.afterEveryStep(() => (steps-- > 0 ? this.write(entry) : undefined));
+  }
+
   /** An id with no row gets one, whose version is above any that it had. */
   create(product: number): void {
     const id = this.ids[product];
@@ -71,7 +76,7 @@ export class Shop extends Scene<typeof Answer, Options> {
   }
 }
 
-const { cache, create, expire, leap, settle, warmUp, write } = scriptFor<Shop>();
+const { cache, create, expire, keepWriting, leap, settle, warmUp, write } = scriptFor<Shop>();
 const [product, slowMs] = [between(0, PRODUCTS - 1), magnitude(1, 40_000)];
 const setting = {
   batchSize: weighted([3, between(1, 4)], [1, magnitude(5, 1000)]),
@@ -147,4 +152,11 @@ export const races = histories("races", Shop, {
 export const refreshRaces = histories("refresh-races", Shop, {
   ...atEveryPoint,
   phases: [dying, warmUp({ on: 0, count: 2, pace: stalling(5) }), newer[1]],
+});
+
+/** One row of a batch is written again and again, with no stall. */
+export const churn = histories("churn", Shop, {
+  count: 3,
+  setting: usual,
+  phases: [keepWriting({ product: between(0, 1), ms: 30_000, steps: 24 }), warmUp({ on: 0, count: 4 })],
 });

@@ -1,24 +1,32 @@
 import { contracts, histogram, lab, must, on, productKey, type LabWorld } from "cachelab/spec";
 import * as check from "./checkers";
-import { expiries, failures, races, refreshRaces, slowness, warming, type Options } from "./histories";
+import { churn, expiries, failures, races, refreshRaces, slowness, warming, type Options } from "./histories";
 import type * as Answer from "./starter";
 
 type World = LabWorld<typeof Answer>;
 
 const all = [warming, slowness, expiries, races, refreshRaces, failures];
 
-/** Warms `count` new products, of which three may not be due. Gives the lifetimes in seconds, batch by batch. */
+/**
+ * Warms `count` new products, and gives the lifetimes in seconds, batch by batch. At first none is cached,
+ * or three are and are not due, or all are and are due.
+ */
 async function warmMany(
   world: World,
   count: number,
   options: Options,
-  hasFresh: boolean = false,
+  cached: "none" | "fresh" | "dying",
+  idStep: number = 1,
 ): Promise<number[][]> {
-  const [firstId, since] = [world.db.direct.maxProductId() + 1, world.db.log.length];
-  const rows = Array.from({ length: count }, (_, index) => world.anyProduct({ id: firstId + index }));
+  const [firstId, since] = [world.db.direct.maxProductId() + idStep, world.db.log.length];
+  const rows = Array.from({ length: count }, (_, index) =>
+    world.anyProduct({ id: firstId + index * idStep }),
+  );
   const ids = rows.map(({ id }) => id);
-  const fresh = hasFresh ? [rows[1], rows[count >> 1], rows[count - 2]] : [];
+  const fresh = cached === "fresh" ? [rows[1], rows[count >> 1], rows[count - 2]] : [];
   for (const row of fresh) await world.redis.set(productKey(row.id), JSON.stringify(row), "EX", 86_400);
+  for (const row of cached === "dying" ? rows : [])
+    await world.redis.set(productKey(row.id), JSON.stringify(row), "EX", options.aheadSeconds / 2);
   await world.instance().warmUp(ids, options);
   const asked = world.db.log.slice(since).flatMap(check.idsAskedBy);
   const id = fresh.find((row) => asked.includes(row.id))?.id;
@@ -30,9 +38,9 @@ async function warmMany(
   return world.db.log.slice(since).map((query) =>
     check
       .idsAskedBy(query)
-      .filter((id) => id >= firstId && id < firstId + count)
+      .filter((id) => ids.includes(id))
       .map((id) => {
-        const [ttlMs, loadedAt] = [ttls[id - firstId], query.ranAt ?? query.sentAt];
+        const [ttlMs, loadedAt] = [ttls[ids.indexOf(id)], query.ranAt ?? query.sentAt];
         const expiresAt = ttlMs < 0 ? Infinity : world.now + ttlMs;
         check.mustLiveInRange(productKey(id), expiresAt, loadedAt, world.now, options);
         return (expiresAt - loadedAt) / 1000;
@@ -46,15 +54,16 @@ async function longLists(world: World): Promise<void> {
     [110, 1],
   ]);
   const options = { batchSize, gapMs: 0, ttlSeconds: 600, aheadSeconds: 60 };
-  await warmMany(world, count, options, true);
+  await warmMany(world, count, options, "fresh");
   check.mustBeBatched(world.db.log, count, options);
 }
 
 async function longOutage(world: World): Promise<void> {
   const ids = world.addProducts(110).map(({ id }) => id);
   world.faults.query({ fail: true, times: ids.length - 1 });
-  const options = { batchSize: 1, gapMs: 0, ttlSeconds: 600, aheadSeconds: 60 };
+  const options = { batchSize: 1, gapMs: 120_000, ttlSeconds: 600, aheadSeconds: 60 };
   await Promise.allSettled([world.instance().warmUp(ids, options)]);
+  check.mustBePaced(world.db.log, options, () => Infinity);
   const asked = new Set(world.db.log.flatMap(check.idsAskedBy));
   const id = ids.find((each) => !asked.has(each));
   must(!id, "Queries kept failing, and the call ended without asking for product {id}, which was due.", {
@@ -63,18 +72,15 @@ async function longOutage(world: World): Promise<void> {
 }
 
 async function lifetimesSpread(world: World): Promise<void> {
-  const [from, first] = world.eachOf([
-    [1000, 240],
-    [30 * 24 * 3600, 40],
+  const [from, first, batchSize, cached, idStep] = world.eachOf([
+    [1000, 240, 120, "none", 1],
+    [3600, 20, 2, "dying", 1000],
+    [30 * 24 * 3600, 40, 120, "none", 1],
   ]);
   const [to, batches] = [(from * 6) / 5, [] as number[][]];
   const draw = async (count: number): Promise<number[]> => {
-    const drawn = await warmMany(world, count, {
-      batchSize: 120,
-      gapMs: 10,
-      ttlSeconds: from,
-      aheadSeconds: 60,
-    });
+    const options = { batchSize, gapMs: 10, ttlSeconds: from, aheadSeconds: 60 };
+    const drawn = await warmMany(world, count, options, cached, idStep);
     batches.push(...drawn);
     return drawn.flat();
   };
@@ -131,7 +137,7 @@ export default lab<typeof Answer>(__dirname, (rule) => {
   rule(
     "an old row never replaces a newer one",
     { id: "versions", readme: 7, points: 3 },
-    ...[races, refreshRaces].map((each) => on([each], check.versionsNeverFall, dueRowsAreCached)),
+    ...[races, refreshRaces, churn].map((each) => on([each], check.versionsNeverFall, dueRowsAreCached)),
   );
   rule(
     "a failed query spoils only its own batch, and the call rejects",

@@ -6,13 +6,20 @@ import type * as Answer from "./starter";
 type Options = Answer.ExpiryOptions;
 
 export class Shop extends HoldingScene<typeof Answer, Options> {
+  private rowsChange: boolean = true;
+
   /** A row that has been loaded changes before the next read, so what a read gives tells which load it came from. */
   override read(call: Manner & { product: number }): Promise<void> {
     const id = this.ids[call.product];
     const { began, row } = this.rows.of(id).at(-1)!;
-    if (this.loadsOf(id).some(({ ran, result }) => result && ran > began))
+    if (this.rowsChange && this.loadsOf(id).some(({ ran, result }) => result && ran > began))
       this.world.db.direct.updateProduct(id, { price: row!.price + 1 });
     return super.read(call);
+  }
+
+  /** From now on a refresh finds the row as it was. */
+  stopChanges(): void {
+    this.rowsChange = false;
   }
 
   /** Waits until the row that was last loaded is this much older than a limit. */
@@ -38,7 +45,7 @@ const tight: Options = { lockMs: 640, freshMs: 900, keepMs: 1330 };
 const anyOptions = { setting: weighted([1, usual], [1, largest], [3, drawn]), movesPerCall: 80_000 };
 
 const { anyone, crashAt, holdAt, moment, perhaps, read, settle, startRead, taking, wait } = callPhases;
-const { ageTo, crash } = scriptFor<Shop>();
+const { ageTo, crash, stopChanges } = scriptFor<Shop>();
 const nearlyStale = ageTo({ limit: "freshMs", byMs: -90 });
 const stale = [settle, ageTo({ limit: "freshMs", byMs: 55 })];
 const staleAtEitherEnd = ageTo(oneOf({ limit: "freshMs", byMs: 55 }, { limit: "keepMs", byMs: -160 }));
@@ -59,7 +66,7 @@ export const firstReads = histories("first reads", Shop, {
   ],
 });
 
-/** The row goes stale again and again, and is read just inside each limit. */
+/** The row goes stale again and again, and is read just inside each limit. At last it no longer changes. */
 export const refreshes = histories("refreshes", Shop, {
   count: 9,
   ...anyOptions,
@@ -74,7 +81,8 @@ export const refreshes = histories("refreshes", Shop, {
       read(anyone, slowly(lockMs - 110)),
       wait(120),
     ),
-    [stale, probe, read(anyone)],
+    [stale, probe, perhaps(stopChanges()), read(anyone), stale, probe, nearlyStale, read(anyone)],
+    [ageTo({ limit: "keepMs", byMs: -160 }), read(anyone, taking(100)), wait(120)],
   ],
 });
 

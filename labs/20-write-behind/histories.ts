@@ -99,7 +99,7 @@ const failed = [views, flush({ on, query: error }), lull, flush({ on, query }), 
 export const failures = play("failures", 8, 1, repeated(2, failed));
 
 /** The database is down for many flushes, and then none comes for a month. */
-const streak = repeated(12, views, flush({ on: 0, query: down }));
+const streak = [repeated(12, views, flush({ on: 0, query: down })), flush({ on: 0, query: down }, 100)];
 export const outage = play("outage", 1, 1, streak, leap(MONTH_MS), recovery);
 
 /** A crash at every point of a flush, and of the one that takes over. */
@@ -114,7 +114,7 @@ export const crashes = play(
 
 /** A flush stalls at each point. Others send its batch, and leave one of their own or only new views. */
 const sameView = view({ on, product: 0 }, 1, 2);
-const stalled = flush({ on: 3, pace: stalling(HOUR_MS, 4), query: sometimes(0.2, error) });
+const stalled = flush({ on: 3, pace: stalling(MONTH_MS, 4), query: sometimes(0.2, error) });
 const overtaken = [sameView, stalled, calmFlush, wait(RECOVERY_MS), sameView, calmFlush, sameView];
 const leftBehind = [overtaken, flush({ on, query: down }), recovery];
 export const stalls = play("stalls", 2, 12, leftBehind, overtaken, recovery);
@@ -125,6 +125,10 @@ export const races = play("races", 2, 5, repeated(3, views, flush({ on, pace: ra
 /** Every trouble but a loss of data, in any order. */
 const soup = someOf(6, 12, flush({ on, pace, query }), views, wait(slowMs));
 export const mixed = play("mixed", 5, 1, repeated(2, soup, recovery));
+
+/** Redis loses its data under a flush that has stalled at each point, and a new batch is left for it to find. */
+const emptied = [sameView, stalled, loseData(), sameView, flush({ on, query: down })];
+export const stalledLosses = play("stalled-losses", 1, 6, emptied, recovery);
 
 /** Redis loses its data between flushes, and then perhaps during one. */
 const lost = [views, flush({ on: 0 }), lull, loseData(), views, flush({ on: 0 })];

@@ -2,7 +2,7 @@ import { lab, on } from "cachelab/spec";
 import { eachViewCountsOnce, oneWritePerProduct, onlyFlushesQuery } from "./counts";
 import { rejectsIfItsWriteFails, somethingIsWritten } from "./counts";
 import { crashes, crowds, during, failures, losses, mixed, outage, quiet, races } from "./histories";
-import { stalls, viewing } from "./histories";
+import { stalledLosses, stalls, viewing } from "./histories";
 
 const all = [quiet, viewing, crowds, during, failures, outage, crashes, stalls, races, mixed, losses];
 const exactIn = (...workloads: typeof all): ReturnType<typeof on>[] =>
@@ -45,6 +45,6 @@ export default lab(__dirname, (rule) => {
   rule(
     "counting goes on after Redis loses its data",
     { id: "loss", readme: 7, points: 1 },
-    ...exactIn(losses),
+    ...exactIn(losses, stalledLosses),
   );
 });

@@ -5,6 +5,8 @@ import { someProduct, sometimes, weighted, type Manner, type Phases, type Point 
 import type * as Answer from "./starter";
 
 const LONGEST_WAIT_MS = 120_000;
+// Enough for a minute of two commands every 50 ms.
+const MOST_POLLS = 2400;
 
 /** The setting is `lockMs`. */
 export class Shop extends HoldingScene<typeof Answer, number> {
@@ -18,6 +20,15 @@ export class Shop extends HoldingScene<typeof Answer, number> {
     const text = await this.world.redis.get(productKey(id)).catch(() => null);
     const held = contracts.contentOf({ type: "string", text: text ?? undefined, expiresAt: 0 });
     if (this.rows.of(id).some(({ row }) => isRow(held, row!))) await super.evict(product);
+  }
+
+  /** Time passes while an instance waits, and it ends up frozen. One that polls fast is frozen sooner, to save steps. */
+  async holdAfter({ on, ms }: { on: number; ms: number }): Promise<void> {
+    const steps = (): number => this.world.steps(this.instance(on)).length;
+    const [until, mostSteps] = [this.world.now + ms, steps() + MOST_POLLS];
+    while (this.world.now + 1000 <= until && steps() < mostSteps) await this.wait(1000);
+    this.hold(on);
+    await this.world.sleepUntil(until);
   }
 
   /** Whatever happened, a last read must get the row. */
@@ -35,7 +46,7 @@ type Read = Manner & { product: number; waitMs?: number };
 const limits = { movesPerCall: 30_000, movesPerRun: 100_000, moves: 6000 };
 const { anyone, crashAt, evict, hold, holdAt, moment, read, release, releaseBehind } = callPhases;
 const { perhaps, settle, startRead, taking, wait } = callPhases;
-const { change, crash, evict: evictOther } = scriptFor<Shop>();
+const { change, crash, evict: evictOther, holdAfter } = scriptFor<Shop>();
 const afresh = [settle, evict];
 
 /** Entries age, expire in the middle of a read, and fall behind the database. */
@@ -91,8 +102,8 @@ export const longWaits = histories("long waits", Shop, {
       [startRead(0, taking(50)), moment, hold(0), startRead(1), startRead(2, { waitMs: 10_477 })],
       [wait(ms), releaseBehind({ on: 0, poller: 1 }), afresh],
     ]),
-    [startRead(0, taking(59_000, true)), moment, startRead(2), moment, hold(2), wait(59_100)],
-    [startRead(1, taking(59_000)), wait(58_500), release(2)],
+    [startRead(0, taking(59_000, true)), moment, startRead(2), holdAfter({ on: 2, ms: 58_500 }), wait(620)],
+    [startRead(1, taking(59_000)), moment, release(2), holdAfter({ on: 2, ms: 58_500 }), release(2)],
   ],
 });
 
@@ -110,19 +121,22 @@ export const crashes = histories("crashes", Shop, {
 
 /** The first query outlives the lock. It ends while a successor loads, and then a third caller comes. */
 export const slowHolders = histories("slow holders", Shop, {
-  count: 5,
+  count: 1,
   ...limits,
   setting: 520,
-  phases: (lockMs) => {
-    const successor = startRead(between(0, 1), taking(lockMs - 40));
-    return [
-      [successor, wait(lockMs + 30)],
-      [wait(lockMs + 30), successor],
-    ].map((beginning) => [
-      [startRead(0, taking(lockMs + 250, oneOf(true, false))), beginning],
-      [wait(250), evict, startRead(2), afresh],
-    ]);
-  },
+  phases: (lockMs) =>
+    [0, 1].flatMap((on) => {
+      const [successor, expiry] = [startRead(on, taking(lockMs - 40)), wait(lockMs + 30)];
+      return [true, false].flatMap((fails) =>
+        [
+          [successor, expiry],
+          [expiry, successor],
+        ].map((beginning) => [
+          [startRead(0, taking(lockMs + 250, fails)), beginning],
+          [wait(250), evict, startRead(2), afresh],
+        ]),
+      );
+    }),
 });
 
 const paths: [beginning: Phases<Shop>, points: Point[]][] = [

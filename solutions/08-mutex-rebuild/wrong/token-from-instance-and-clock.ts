@@ -1,0 +1,59 @@
+// Mistake: makes the token of the instance's id and the time, which two calls can share.
+// Fails: slow-holder
+// Reason: {other} queried the product at {otherAt} ms, and {on} did so again at {at} ms. With lockMs {lockMs}, the earlier rebuild should have kept it from querying.
+import { randomUUID } from "node:crypto";
+import { sleep, type Env, type Product } from "cachelab";
+
+export interface RebuildOptions {
+  /** How long the lock lasts if its holder never frees it. */
+  lockMs: number;
+  /** How long a caller waits for the row or the lock before it rejects. */
+  waitMs: number;
+}
+
+const TTL_SECONDS = 600;
+const POLL_MS = 50;
+const INSTANCE = randomUUID();
+
+// One script, because the lock can expire and change hands between a GET and a DEL.
+const UNLOCK_IF_MINE = `
+  if redis.call("GET", KEYS[1]) == ARGV[1] then return redis.call("DEL", KEYS[1]) end
+  return 0`;
+
+async function readCache({ redis }: Env, id: number): Promise<Product | null> {
+  const cached = await redis.get(`product:${id}`);
+  return cached === null ? null : JSON.parse(cached);
+}
+
+async function rebuild(env: Env, id: number): Promise<Product> {
+  // The previous holder may have filled the cache between our miss and our getting the lock.
+  const filledMeanwhile = await readCache(env, id);
+  if (filledMeanwhile) return filledMeanwhile;
+
+  const product = await env.db.getProduct(id);
+  if (!product) throw new Error(`there is no product ${id}`);
+  await env.redis.set(`product:${id}`, JSON.stringify(product), "EX", TTL_SECONDS);
+  return product;
+}
+
+export async function getProduct(env: Env, id: number, { lockMs, waitMs }: RebuildOptions): Promise<Product> {
+  const lock = `lock:${id}`;
+  const token = `${INSTANCE}:${Date.now()}`;
+  const deadline = Date.now() + waitMs;
+
+  for (;;) {
+    const cached = await readCache(env, id);
+    if (cached) return cached;
+
+    // Waiters try the lock each time round, since its holder may have crashed.
+    if (await env.redis.set(lock, token, "PX", lockMs, "NX")) {
+      try {
+        return await rebuild(env, id);
+      } finally {
+        await env.redis.eval(UNLOCK_IF_MINE, 1, lock, token);
+      }
+    }
+    if (Date.now() >= deadline) throw new Error(`gave up waiting for product ${id}`);
+    await sleep(POLL_MS);
+  }
+}

@@ -1,6 +1,6 @@
 import { lab, must, on } from "cachelab/spec";
 import { keepsBudgets } from "./budgets";
-import { buys, imports, shelves, updates } from "./histories";
+import { buys, imports, leftovers, shelves, updates } from "./histories";
 import { answersAreRight, rowsAreFresh, stockAddsUp } from "./promises";
 import { Sale } from "./sale";
 import type * as Answer from "./starter";
@@ -93,6 +93,7 @@ export default lab<typeof Answer>(__dirname, (rule) => {
       keepsBudgets(sale);
     },
     on([updates, imports, buys], answersAreRight, updatesShow),
+    on([leftovers], answersAreRight, updatesShow),
   );
 
   rule(

@@ -1,9 +1,9 @@
-import { between, failing, histories, magnitude, oneOf, overlapping, scriptFor } from "cachelab/spec";
-import { slow, someOf, sometimes, weighted } from "cachelab/spec";
+import { between, fields, histories, magnitude, oneOf, overlapping, scriptFor } from "cachelab/spec";
+import { slow, someOf, sometimes, weighted, type Mishap } from "cachelab/spec";
 import { LightDay } from "./light-day";
 
 const { buy, crawl, hang, importAndRush, importOne, importShelf, loseData } = scriptFor<LightDay>();
-const { read, readEverywhere, sellOut, update, wait } = scriptFor<LightDay>();
+const { read, readEverywhere, sellOut, update, updateUnwatched, wait } = scriptFor<LightDay>();
 
 const anywhere = between(0, 3);
 // With its own 20 ms, a query takes up to 120.
@@ -16,7 +16,7 @@ export const shelves = histories("shelves", LightDay, {
   count: 1,
   phases: [
     [importShelf({ from: 0, count: 20 }), wait(11_000)],
-    [importShelf({ from: 20, count: 40 }), wait(61_000), crawl()],
+    [importShelf({ from: 20, count: 40 }), importShelf({ from: 100, count: 12 }), wait(61_000), crawl()],
     [wait(3000), importAndRush({ on: anywhere, product: between(100, 300) })],
   ],
 });
@@ -48,12 +48,33 @@ export const updates = histories("updates", LightDay, {
       update({ on, product, isSteady, query: sometimes(0.2, slow(slowMs)) }),
       update({ on, product: 2, isSteady: false }),
       [hang(oneOf(400, 400, 3000)), read({ on, product: between(3, 99) }, 0, 6)],
-      [readEverywhere(product), update({ on, product, isSteady })],
+      [someOf(0, 1, loseData()), readEverywhere(product), update({ on, product, isSteady })],
     ];
   }),
 });
 
-const failedTake = failing().map((mishap) => ({ ...mishap, only: "takeStock" }));
+/** An update meets what its instance has left over: the clean-up of its last update, or failures as a hang ended. */
+export const leftovers = histories("leftovers", LightDay, {
+  count: 1,
+  phases: [
+    [60, 130, 200, 330, 420, 920].map((gapMs, product) => [
+      [updateUnwatched({ on: 0, product }), wait(gapMs)],
+      read({ on: between(1, 3), product, pace: overlapping, query: { replyDelayMs: 100 } }),
+      [wait(between(5, 20)), update({ on: 0, product, isSteady: false }), wait(1100)],
+    ]),
+    [10, 110, 11].map((product, on) => [
+      [wait(3000), hang(400), wait(390), read({ on, product: between(20, 99), pace: overlapping }, 6)],
+      [readEverywhere(product), update({ on, product, isSteady: false })],
+    ]),
+  ],
+});
+
+const failedTake = fields<Mishap>({
+  only: "takeStock",
+  fail: true,
+  delayMs: oneOf(0, 0, 100),
+  times: oneOf(1, 1, 2, 12),
+});
 const query = sometimes(0.5, weighted([1, slow(slowMs)], [2, failedTake]));
 
 /** Buys overlap and fail, with an upset among them, and then the product is bought until none is left. */

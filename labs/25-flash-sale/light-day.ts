@@ -75,6 +75,13 @@ export class LightDay extends Sale {
     });
   }
 
+  /** No reads follow, so the next one finds the cache as the update left it. */
+  async updateUnwatched({ on, product }: { on: number; product: number }): Promise<void> {
+    await this.pause(this.lastHangEnd + QUIET_AFTER_HANG_MS);
+    const price = 100 + this.calls.length;
+    await this.perform({ on }, (shop) => shop.updateProduct(this.idOf(product), { price }));
+  }
+
   async importOne(watch: Watch): Promise<void> {
     // A fill that queued behind a hanging command lands up to 1 s late, which nobody's sums allow for.
     if (this.lastHangEnd < this.world.now + HANG_MS) await this.pause(this.lastHangEnd + HANG_MS);

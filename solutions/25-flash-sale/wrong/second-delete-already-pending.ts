@@ -1,0 +1,114 @@
+// Mistake: sets no second delete while an earlier update of the product has one pending.
+// Fails: price-cut
+// Reason: At {at} ms {on} gave an old row of product {id}, {ms} ms after an update had replaced it. The budget is 2,000.
+import type { Changes, Env, Product } from "cachelab";
+
+// An import shows within 8 s + 1 s, and an update within 300 ms + 1 s.
+const SHORTEST_TTL_MS = 3000;
+const LONGEST_TTL_MS = 8000;
+const LOCAL_MS = 1000;
+const SECOND_DELETE_MS = 300;
+const REDIS_TIMEOUT_MS = 50;
+// For products outside the sale. Four instances may use 4 × (3 + 4) = 28 of the 60 queries in a second.
+const BURST = 3;
+const PER_SECOND = 4;
+const IDS_PER_PAGE = 1000;
+
+// A catalogue this small fits in memory; a large one would need a Bloom filter, and a bound on the copies.
+const knownIds = new Set<number>();
+const copies = new Map<number, { product: Product; expiresAt: number }>();
+const loads = new Map<number, Promise<Product | null>>();
+const onSale = new Set<number>();
+const pendingDeletes = new Set<number>();
+const soldOut = new Set<number>();
+const bucket = { tokens: BURST, at: 0 };
+
+const keyOf = (id: number): string => `product:${id}`;
+
+const anyTtl = (): number => Math.round(SHORTEST_TTL_MS + Math.random() * (LONGEST_TTL_MS - SHORTEST_TTL_MS));
+
+/** A Redis that is slow or down counts as a miss. */
+function orMiss<Reply>(command: Promise<Reply>): Promise<Reply | null> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, REDIS_TIMEOUT_MS, null);
+    command.then(resolve, () => resolve(null)).finally(() => clearTimeout(timer));
+  });
+}
+
+function takeToken(): boolean {
+  bucket.tokens = Math.min(BURST, bucket.tokens + ((Date.now() - bucket.at) * PER_SECOND) / 1000);
+  bucket.at = Date.now();
+  if (bucket.tokens < 1) return false;
+  bucket.tokens--;
+  return true;
+}
+
+async function learnIds({ db }: Env): Promise<void> {
+  for (let afterId = 0; ;) {
+    const ids = await db.listProductIds(afterId, IDS_PER_PAGE);
+    for (const id of ids) knownIds.add(id);
+    if (ids.length < IDS_PER_PAGE) return;
+    afterId = ids[ids.length - 1];
+  }
+}
+
+async function warmUp({ redis, db }: Env, ids: number[]): Promise<void> {
+  if (!(await redis.set("warming", 1, "PX", SHORTEST_TTL_MS, "NX"))) return;
+  const batch = redis.multi();
+  for (const product of await db.getProducts(ids))
+    batch.set(keyOf(product.id), JSON.stringify(product), "PX", anyTtl());
+  await batch.exec();
+}
+
+async function load({ redis, db }: Env, id: number): Promise<Product | null> {
+  const cached = await orMiss(redis.get(keyOf(id)));
+  if (cached) return JSON.parse(cached);
+
+  // The sale never competes with a crawler for tokens: its load is bounded by the local copies.
+  if (!onSale.has(id) && !takeToken()) throw new Error("too busy, try again");
+  const product = await db.getProduct(id);
+  if (product) void orMiss(redis.set(keyOf(id), JSON.stringify(product), "PX", anyTtl()));
+  return product;
+}
+
+export async function start(env: Env, saleIds: number[]): Promise<void> {
+  for (const id of saleIds) onSale.add(id);
+  await learnIds(env);
+  await warmUp(env, saleIds);
+}
+
+export async function getProduct(env: Env, id: number): Promise<Product | null> {
+  // Before the limiter, or an attack would use up the customers' tokens.
+  if (!knownIds.has(id)) return null;
+  const copy = copies.get(id);
+  if (copy && Date.now() < copy.expiresAt) return copy.product;
+
+  if (!loads.has(id))
+    loads.set(
+      id,
+      load(env, id).finally(() => loads.delete(id)),
+    );
+  const product = await loads.get(id)!;
+  if (product) copies.set(id, { product, expiresAt: Date.now() + LOCAL_MS });
+  return product;
+}
+
+export async function updateProduct({ redis, db }: Env, id: number, changes: Changes): Promise<void> {
+  await db.updateProduct(id, changes);
+  await redis.del(keyOf(id));
+  // A query that began before the write may yet put the old row back.
+  if (pendingDeletes.has(id)) return;
+  pendingDeletes.add(id);
+  setTimeout(() => {
+    pendingDeletes.delete(id);
+    void orMiss(redis.del(keyOf(id)));
+  }, SECOND_DELETE_MS);
+}
+
+export async function buy({ db }: Env, id: number): Promise<boolean> {
+  // Stock only falls, so an old "sold out" is still true. An old "in stock" may not be.
+  if (soldOut.has(id)) return false;
+  const isSold = await db.takeStock(id);
+  if (!isSold) soldOut.add(id);
+  return isSold;
+}

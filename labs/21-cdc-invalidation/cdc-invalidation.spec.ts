@@ -3,9 +3,10 @@ import { IN_FLIGHT_MS } from "cachelab/spec";
 import type { AuthoredChange, Call, Period, ProductChange, Query } from "cachelab/spec";
 import type { Feed, Turn } from "./feed";
 import { backlogs, bursts, changing, consumers, crashes, during, failures, outages } from "./histories";
+import { flood, namesakes, sharing } from "./histories";
 
 const watched = [changing, bursts, crashes, failures];
-const all = [...watched, consumers, during, outages, backlogs];
+const all = [...watched, consumers, namesakes, sharing, during, outages, backlogs];
 
 const spanOf = ({ startedAt, endedAt }: Call): Period => ({ startedAt, endedAt: endedAt + IN_FLIGHT_MS });
 const readsOf = (feed: Feed, { call }: Turn): Query[] =>
@@ -71,6 +72,15 @@ function onlyDeletesChangedProducts(feed: Feed): void {
         { key },
       );
   }
+}
+
+function keepsUnchangedProducts(feed: Feed): void {
+  for (const { call, lost } of feed.turns)
+    about(call).must(
+      !lost,
+      "After the call on {on} at {at} ms, {key} was gone, though that product had never changed.",
+      { key: lost },
+    );
 }
 
 function carriesOn(feed: Feed): void {
@@ -160,17 +170,18 @@ export default lab(__dirname, (rule) => {
     "it only deletes, and only the entries of changed products",
     { id: "only-deletes", readme: 2, points: 1 },
     on(watched, deletesSomething, onlyDeletesChangedProducts),
+    on(all, keepsUnchangedProducts),
   );
   rule(
     "each consumer carries on where it finished, on any instance",
     { id: "position", readme: 3, points: 2 },
-    ...clearsIn(consumers),
+    ...clearsIn(consumers, namesakes, sharing),
     on([consumers, ...all], carriesOn),
   );
   rule(
     "a burst of changes to one row costs one delete per batch",
     { id: "batches", readme: 4, points: 2 },
-    on([bursts], deletesSomething, deletesOncePerBatch),
+    ...[bursts, flood].map((each) => on([each], deletesSomething, deletesOncePerBatch)),
     on([bursts, ...all], asksForOneBatch),
   );
   rule(

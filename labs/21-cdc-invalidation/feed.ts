@@ -14,6 +14,8 @@ type Write = {
 export interface Turn extends Answer.CatchUpOptions {
   call: Call;
   left: { key: string; held: unknown; row: Product | null }[];
+  /** The key of a product that has never changed, if its entry was gone after the call. */
+  lost?: string;
 }
 
 const UPDATES = { price: "price = price + 1,", name: "name = name || '!',", version: "" };
@@ -81,6 +83,10 @@ export class Feed extends Scene<typeof Answer, Setting> {
     if (this.calls.at(-1)!.state === "resolved") await this.wait(0);
   }
 
+  async everyoneCatchesUp(manner: Manner & { batchSize: number }): Promise<void> {
+    for (const consumer of this.setting.consumers!.keys()) await this.catchUp({ ...manner, consumer });
+  }
+
   /** Redis, the database or one query fails for `ms`, while the history goes on. */
   fail({ what, ms }: { what: string; ms: number }): void {
     const { world } = this;
@@ -106,16 +112,21 @@ export class Feed extends Scene<typeof Answer, Setting> {
     if (!call) return;
     await this.world.ended(call);
     await this.wait(IN_FLIGHT_MS + 1);
-    const delays = this.troubles.filter(({ kind }) => kind !== "outage");
+    const delays = this.troubles.filter(
+      ({ kind, startedAt }) => kind !== "outage" && startedAt <= call.endedAt + IN_FLIGHT_MS,
+    );
     await this.world.sleepUntil(Math.max(0, ...delays.map(({ endedAt }) => endedAt + IN_FLIGHT_MS + 1)));
   }
 
-  private async lookAfter({ call, left }: Turn): Promise<void> {
+  private async lookAfter(turn: Turn): Promise<void> {
+    const { call, left } = turn;
     await Promise.allSettled([call]);
     const ids = [...this.ids];
     const texts = await this.world.redis.mget(ids.map(productKey));
     const changed = new Set(this.log.flatMap((change) => (change.moment > call.began ? change.ids : [])));
+    const everChanged = new Set(this.log.flatMap((change) => change.ids));
     for (const [index, id] of ids.entries()) {
+      if (texts[index] === null && !everChanged.has(id)) turn.lost = productKey(id);
       const [held, row] = [texts[index], texts[index] === null ? null : this.world.db.row(id)];
       if (held !== null && held !== JSON.stringify(row) && !changed.has(id))
         left.push({ key: productKey(id), held, row });

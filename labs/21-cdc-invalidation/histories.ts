@@ -3,7 +3,7 @@ import { magnitude, oneOf, overlapping, partway, repeated, scriptFor, slow, some
 import { stalling, unanswered, weighted } from "cachelab/spec";
 import { Feed } from "./feed";
 
-const { catchUp, fail, leap, settle, write, writeMany } = scriptFor<Feed>();
+const { catchUp, everyoneCatchesUp, fail, leap, settle, wait, write, writeMany } = scriptFor<Feed>();
 const [on, slowMs] = [between(0, 1), magnitude(1, 40_000)];
 const batchSize = weighted([3, between(1, 4)], [1, magnitude(5, 1000)]);
 const change = {
@@ -35,15 +35,36 @@ export const backlogs = histories("backlogs", Feed, {
   ],
 });
 
-const names = LOOKALIKE_NAMES.filter((name) => name !== "" && !(name in {}));
-const pairs = names.slice(1).map((name, at) => [at < 6 ? names[0] : names[at], name]);
+const names = LOOKALIKE_NAMES.filter((name) => name !== "");
 const turn = { on, batchSize, consumer: between(0, 1), pace: weighted([3, alone], [1, overlapping]) };
 
-/** Two consumers with names that look alike take turns, up to a year apart. */
+/** Consumers with names that look alike each read the same changes. */
+export const namesakes = histories("namesakes", Feed, {
+  count: 1,
+  setting: { isUnwatched: true, consumers: names },
+  phases: repeated(2, write(change), everyoneCatchesUp({ on: 0, batchSize: 2 })),
+});
+
+const pair = { isUnwatched: true, consumers: ["cache", "search"] };
+
+/** Two consumers take turns, up to a year apart. */
 export const consumers = histories("consumers", Feed, {
-  count: 12,
-  setting: { isUnwatched: true, consumers: oneOf(...pairs) },
+  count: 6,
+  setting: pair,
   phases: repeated(3, writes, catchUp(turn, 2), settle(), leap(magnitude(1000, 365 * 24 * HOUR_MS), 0, 1)),
+});
+
+const held = [0, 1, 2, 3].map((skip) => ({ replyDelayMs: 100, skip }));
+
+/** One consumer is behind. While each of its requests in turn is slow, the other runs on the same instance. */
+export const sharing = histories("sharing", Feed, {
+  count: 1,
+  setting: pair,
+  phases: [...held.map((query) => ({ query })), ...held.map((command) => ({ command }))].map((slowness) => [
+    [writeMany({ count: 3, products: 3 }), catchUp({ on: 0, consumer: 1, batchSize: 3 }), write(change)],
+    [catchUp({ on: 0, batchSize: 1, pace: overlapping, ...slowness }), wait(50)],
+    [catchUp({ on: 0, consumer: 1, batchSize: 3 }), settle()],
+  ]),
 });
 
 const burst = writeMany({ count: magnitude(1, 12), products: 1 });
@@ -55,9 +76,16 @@ export const bursts = histories("bursts", Feed, {
   setting: { hasBusyReader: true },
   phases: [
     repeated(2, burst, writes, catchUp({ on, batchSize: between(1, 6) })),
-    writeMany({ count: magnitude(30, 300), products: 1 }),
-    catchUp({ on, batchSize: oneOf(300, 150, 30) }),
+    [writeMany({ count: magnitude(30, 100), products: 1 }), catchUp({ on, batchSize: oneOf(100, 30) })],
   ],
+});
+
+/** The same with one run as long as the largest batch. */
+export const flood = histories("flood", Feed, {
+  ...watched,
+  count: 1,
+  setting: { hasBusyReader: true },
+  phases: [writeMany({ count: 1050, products: 1 }), catchUp({ on, batchSize: 1050 })],
 });
 
 /** Changes at every point of a call. */

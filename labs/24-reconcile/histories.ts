@@ -31,6 +31,16 @@ const TEXTS: Record<string, (row: Product) => string> = {
   emptyObject: () => "{}",
   notJson: () => "[object Object]",
   empty: () => "",
+  noId: withFields({ id: undefined }),
+  noName: withFields({ name: undefined }),
+  noVersion: withFields({ version: undefined }),
+  quotedId: (row: Product) => json({ ...row, id: String(row.id) }),
+  quotedVersion: withFields({ version: "5" }),
+  paddedName: (row: Product) => json({ ...row, name: `${row.name} ` }),
+  nearPrice: (row: Product) => json({ ...row, price: row.price + 0.001 }),
+  encodedTwice: (row: Product) => json(json(row)),
+  quotedNull: () => '"null"',
+  false: () => "false",
 };
 
 type Planting = { kinds: string[]; orphans?: number[]; hasTtl?: boolean };
@@ -124,8 +134,10 @@ export const contents = histories("contents", Cache, {
   ...longGrace,
   count: 2,
   phases: [
-    [plant({ kinds: every, hasTtl: false }), reconcile({ on: 0 })],
-    [plant({ kinds: every, orphans: [...every.keys()] }), reconcile({ on: 0 })],
+    [every.slice(0, 20), every.slice(20)].map((kinds) => [
+      [plant({ kinds, hasTtl: false }), reconcile({ on: 0 })],
+      [plant({ kinds, orphans: [...kinds.keys()] }), reconcile({ on: 0 })],
+    ]),
     [plant({ kinds: ["row", "null", "stale"] }), reconcile({ on: 0 })],
   ],
 });

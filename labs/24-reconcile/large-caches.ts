@@ -1,4 +1,4 @@
-import { about, must, productKey, type Call, type LabWorld } from "cachelab/spec";
+import { about, HOUR_MS, must, productKey, type Call, type LabWorld, type Request } from "cachelab/spec";
 import { reportOf } from "./checkers";
 import type * as Answer from "./starter";
 
@@ -41,6 +41,47 @@ export async function largeCaches(world: World): Promise<void> {
   await sampleOfWrong(world, addProducts(world, entries), sampleSize);
 }
 
+export async function manyRepairs(world: World): Promise<void> {
+  const ids = await sampleOfWrong(world, addProducts(world, MOST_ENTRIES), MOST_ENTRIES);
+  const texts = await world.redis.mget(ids.map(productKey));
+  must(!texts.includes("null"), "The call listed product {id}, and left its wrong entry in place.", {
+    id: ids[texts.indexOf("null")],
+  });
+}
+
+/**
+ * Half of a large sample has a write under way as the call begins. So has a row of each of the first queries,
+ * which are slow, just as it runs.
+ */
+export async function manyWritesUnderWay(world: World): Promise<void> {
+  const [rows, graceMs, delayMs] = [world.addProducts(MOST_ENTRIES), 2000, 500];
+  await world.redis.mset(rows.flatMap((row) => [productKey(row.id), JSON.stringify(row)]));
+  const write = async (ids: number[]): Promise<void> => {
+    world.note(`rows written: ${ids.length}, from product ${ids[0]}`);
+    world.db.sqlite.exec(`UPDATE products SET version = version + 1 WHERE id IN (${ids.join()})`);
+    await world.sleep(graceMs - 1);
+    await world.redis.del(ids.map(productKey));
+  };
+  const only = ({ args }: Request): boolean => {
+    const id = [args[0]]
+      .flat()
+      .map(Number)
+      .find((each) => each % 2 === 1);
+    if (id) void world.sleep(delayMs - 1).then(() => write([id]));
+    return true;
+  };
+  world.faults.query({ delayMs, only, times: 12 });
+  void write(rows.map(({ id }) => id).filter((id) => id % 2 === 0));
+  const call = world.instance().reconcile({ sampleSize: rows.length, graceMs });
+  await call;
+  const [id] = reportOf(call).drifted;
+  about(call).must(
+    id === undefined,
+    "The call on {on} at {at} ms listed product {id}, which had no wrong entry but for a write under way.",
+    { id },
+  );
+}
+
 /** Code that loads a large sample with several queries has its first, second and last fail in turn. */
 export async function oneQueryOfManyFails(world: World): Promise<void> {
   const rows = world.addProducts(MOST_ENTRIES);
@@ -63,11 +104,11 @@ export async function oneQueryOfManyFails(world: World): Promise<void> {
 
 /** A large cache would take hundreds of calls, so there one turn will do for each `stretch` of neighbours. */
 export async function everyEntryGetsATurn(world: World): Promise<void> {
-  const [entries, sampleSize, stretch] = world.eachOf([
-    [11, 4, 1],
-    [23, 2, 1],
-    [130, 60, 1],
-    [MOST_ENTRIES, 20, 101],
+  const [entries, sampleSize, stretch, apartMs] = world.eachOf([
+    [11, 4, 1, 25 * HOUR_MS],
+    [23, 2, 1, 0],
+    [130, 60, 1, 0],
+    [MOST_ENTRIES, 20, 101, 0],
   ]);
   const ids = addProducts(world, entries);
   await world.redis.mset(ids.flatMap((id) => [productKey(id), "null"]));
@@ -86,6 +127,7 @@ export async function everyEntryGetsATurn(world: World): Promise<void> {
   const points: [number, number][] = [[0, entries]];
   while (waiting.length > 0 && points.length <= mostCalls) {
     for (const id of await sampleOfWrong(world, ids, sampleSize)) unseen.delete(id);
+    await world.sleep(apartMs);
     waiting = waiting.filter((neighbours) => neighbours.every((id) => unseen.has(id)));
     points.push([points.length, unseen.size]);
   }

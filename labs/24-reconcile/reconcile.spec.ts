@@ -1,7 +1,13 @@
 import { lab, on } from "cachelab/spec";
 import * as check from "./checkers";
 import { busy, contents, failures, samples, slowness, writing } from "./histories";
-import { everyEntryGetsATurn, largeCaches, oneQueryOfManyFails } from "./large-caches";
+import {
+  everyEntryGetsATurn,
+  largeCaches,
+  manyRepairs,
+  manyWritesUnderWay,
+  oneQueryOfManyFails,
+} from "./large-caches";
 import type * as Answer from "./starter";
 
 const all = [contents, samples, writing, slowness, busy, failures];
@@ -12,6 +18,7 @@ export default lab<typeof Answer>(__dirname, (rule) => {
     "every kind of wrong entry is listed and repaired",
     { id: "listed", readme: [3, 4], points: 3 },
     on([contents, samples], listsWhatDrifted, repairsWhatItLists),
+    manyRepairs,
   );
   rule(
     "right entries and other keys are left alone",
@@ -31,6 +38,7 @@ export default lab<typeof Answer>(__dirname, (rule) => {
     { id: "under-way", readme: 3, points: 3, showTimeline: true },
     on([writing], listsWhatDrifted),
     on([slowness], listsWhatDrifted),
+    manyWritesUnderWay,
   );
   rule("a busy row is not drift", { id: "busy", readme: 3, points: 2 }, on([busy], listsWhatDrifted));
   rule(

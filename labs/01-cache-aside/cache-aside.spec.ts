@@ -1,5 +1,5 @@
 import { ABSENT, contracts, lab, on } from "cachelab/spec";
-import { absence, caching, delays, failures, races, turns, writing, type Shop } from "./histories";
+import { absence, caching, delays, evictions, failures, races, turns, writing, type Shop } from "./histories";
 
 const all = [caching, absence, turns, writing, delays, races, failures];
 const { freshBeside, writesWork } = contracts;
@@ -14,6 +14,7 @@ export default lab(__dirname, (rule) => {
     "a miss loads the row and caches it for 600 s",
     { id: "miss", readme: 1, points: 2 },
     on(all, rowsAreGiven, contracts.missesAreCached, contracts.missesGiveTheRow),
+    on([evictions], rowsAreGiven),
     on(all, contracts.entriesExpire, contracts.entriesLast),
   );
   rule(

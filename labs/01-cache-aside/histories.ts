@@ -10,12 +10,12 @@ import {
 } from "cachelab/spec";
 import { racing, readingPhase, scriptFor, slowRequests, someChanges, someDelayMs } from "cachelab/spec";
 import { someOf, someProduct, sometimes, stalling, weighted } from "cachelab/spec";
-import { fields, type Mishap } from "cachelab/spec";
+import { fields, partway, type Mishap } from "cachelab/spec";
 import type * as Answer from "./starter";
 
 export class Shop extends ProductScene<typeof Answer> {}
 
-const { read, update, wait, outlastCalls } = scriptFor<Shop>();
+const { read, update, wait, evict, outlastCalls } = scriptFor<Shop>();
 const manner = anyManner(someDelayMs, 3);
 const any = { ...manner, product: someProduct };
 const plain = { on: between(0, 1), product: 0 };
@@ -25,6 +25,13 @@ const neighbour = { on: 0, product: 2 };
 const aside = [read(neighbour), update({ ...repricing, ...neighbour }), read(neighbour)];
 
 export const caching = histories("caching", Shop, { count: 5, phases: cachingPhases(manner) });
+
+/** The entry goes at each point of a miss, and of a hit. */
+export const evictions = histories("evictions", Shop, {
+  count: 4,
+  schedules: 6,
+  phases: [read(plain, 0, 1), read({ ...plain, pace: partway() }), evict(0), lastRead],
+});
 
 export const absence = histories("absence", Shop, {
   count: 6,

@@ -58,6 +58,8 @@ export class Shop extends AbsenceScene<typeof Answer> {
       await this.leap(gapMs).then(() => this.wait(1));
       await this.read({ on: 0, product });
       if (Object(this.calls.at(-1)!.value).status !== 404) return;
+      // Other absences must not keep this one alive.
+      if (leftMs % (10 * gapMs) < gapMs) await this.read({ on: 1, product: this.ids.push(9e9 + leftMs) - 1 });
     }
   }
 

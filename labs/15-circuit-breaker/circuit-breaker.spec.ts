@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { about, lab, on } from "cachelab/spec";
-import { cycle, extremes, neighbours, recoveries, stragglers, timeouts, windows } from "./histories";
+import { cycle, extremes, neighbours, recoveries, stragglers, timeouts, vigils, windows } from "./histories";
 import type { Services } from "./histories";
 import { Model, ran, SLACK_MS, type Attempt } from "./model";
 
@@ -89,6 +89,7 @@ export default lab(__dirname, (rule) => {
     { id: "one-probe", readme: 4, points: 2, showTimeline: true },
     on([cycle], obeys(1, 2, 3, 4)),
     on([recoveries, ...all], obeys(4)),
+    on([vigils], obeys(4)),
   );
   rule(
     "the probe closes the breaker, or opens it again",

@@ -145,6 +145,17 @@ export const recoveries = histories("recoveries", Services, {
   },
 });
 
+/** A probe far outlasts openMs, and is asked throughout. */
+export const vigils = histories("vigils", Services, {
+  count: 3,
+  setting: { ...small, openMs: magnitude(0, 10_000), timeoutMs: 60_000 },
+  phases: [
+    trip({}),
+    probe({ fails, ms: 59_900, lateMs }),
+    [10, 2000, 57_000].map((gap) => [wait(gap), anyCall]),
+  ],
+});
+
 /** Calls and probes that end just before timeoutMs, just after it or long after. */
 export const timeouts = histories("timeouts", Services, {
   count: 9,

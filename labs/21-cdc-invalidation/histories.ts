@@ -45,13 +45,15 @@ export const namesakes = histories("namesakes", Feed, {
   phases: repeated(2, write(change), everyoneCatchesUp({ on: 0, batchSize: 2 })),
 });
 
+const YEAR_MS = 365 * 24 * HOUR_MS;
+const idleMs = weighted([1, magnitude(1000, YEAR_MS)], [1, YEAR_MS]);
 const pair = { isUnwatched: true, consumers: ["cache", "search"] };
 
 /** Two consumers take turns, up to a year apart. */
 export const consumers = histories("consumers", Feed, {
   count: 6,
   setting: pair,
-  phases: repeated(3, writes, catchUp(turn, 2), settle(), leap(magnitude(1000, 365 * 24 * HOUR_MS), 0, 1)),
+  phases: repeated(3, writes, catchUp(turn, 2), settle(), leap(idleMs, 0, 1)),
 });
 
 const held = [0, 1, 2, 3].map((skip) => ({ replyDelayMs: 100, skip }));

@@ -3,7 +3,7 @@
 // Reason: The read of product {id} on {on} at {at} ms gave {given}, and the database has {wanted}.
 import type { Changes, Env, Product } from "cachelab";
 
-const keyOf = (id: number) => `product:${id}`;
+const keyOf = (id: number): string => `product:${id}`;
 
 export async function getProduct(env: Env, id: number): Promise<Product | null> {
   const cached = await env.redis.get(keyOf(id));

@@ -4,8 +4,8 @@
 import type { Env, Product } from "cachelab";
 
 type Reply = { status: 200; product: Product } | { status: 400 | 403 | 404 };
-const keyOf = (id: number) => `product:${id}`;
-const blockKey = (client: string) => `blocked:${client}`;
+const keyOf = (id: number): string => `product:${id}`;
+const blockKey = (client: string): string => `blocked:${client}`;
 
 export async function handleRequest(env: Env, client: string, raw: unknown): Promise<Reply> {
   if (typeof raw !== "string" && typeof raw !== "number") return { status: 400 };

@@ -46,13 +46,13 @@ export async function execute<Result>(
     b.until = Date.now() + Math.max(1000, o.openMs);
   }
   const epoch = b.epoch;
-  const open = () => {
+  const open = (): void => {
     b.state = "open";
     b.until = Date.now() + o.openMs;
     b.window = [];
     b.epoch++;
   };
-  const record = (failed: boolean) => {
+  const record = (failed: boolean): void => {
     if (epoch !== b.epoch) return;
     if (probe) {
       if (failed) open();

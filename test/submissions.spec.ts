@@ -49,9 +49,16 @@ describe("finding a student's answers", () => {
   });
 
   it("does not take a student's file for the course's by its name alone", async () => {
-    assert.match((await lease({ "shelf.ts": CODE })).reason, /shelf\.ts/);
-    for (const files of [{ "shelf.ts": courseFile("labs/23-lease/shelf.ts") }, { "23-lease/shelf.ts": CODE }])
+    assert.match((await lease({ "histories.ts": CODE })).reason, /histories\.ts/);
+    for (const files of [
+      { "histories.ts": courseFile("labs/23-lease/histories.ts") },
+      { "23-lease/histories.ts": CODE },
+    ])
       assert.deepEqual((await read({ ...files, "lease.ts": CODE })).unmatched, []);
+  });
+
+  it("knows a file that an earlier release of the course had", async () => {
+    assert.deepEqual((await read({ "23-lease/shelf.ts": OTHER, "23-lease/lease.ts": CODE })).unmatched, []);
   });
 
   it("takes an edited file over the starter, and the starter over nothing", async () => {

@@ -1,3 +1,4 @@
+import { RedisLost } from "../redis/link";
 import { say, type Sentence } from "../services/sentence";
 import { Breakdown } from "../sim/breakdown";
 import { repeat } from "../sim/chooser";
@@ -22,6 +23,12 @@ const MOST_ROWS_IN_DETAIL = 400;
 const SHRINKING = { histories: 16, cheapMoves: 3000, mostMoves: 15_000 };
 
 const wordingOf = (reason: Sentence[]): string => reason[0].text;
+
+/** A shorter history that cannot be graded is not taken, and the failure that was found still stands. */
+function isNoFailure(error: unknown): false {
+  if (error instanceof RedisLost) throw error;
+  return false;
+}
 
 /** Cuts a failure down, and runs it once more to find the learner's lines. `inDetail` adds every state. */
 export async function explain(
@@ -55,7 +62,7 @@ export async function explain(
 
   const stopAfterMoves = failing.error instanceof Breakdown ? failing.error.worthShowing : undefined;
   if (stopAfterMoves === undefined) {
-    history = await sample.shrink(stillFails);
+    history = await sample.shrink((candidate) => stillFails(candidate).catch(isNoFailure));
     if (failing.moves < SHRINKING.cheapMoves)
       failing = await shrink(failing, (strategy) => hearing.run(history, strategy), failsAlike);
   }

@@ -74,6 +74,16 @@ function chosenFinding(wanted: string, lab: Lab, files: UnpackedFile[]): Finding
   );
 }
 
+// Parts of specs that an earlier release had, and that work handed in from it still holds.
+const SHIPPED_EARLIER: Record<string, string> = {
+  "bloom-rebuild": "probes.ts",
+  "jittered-ttl": "spread.ts",
+  "circuit-breaker": "service.ts",
+  "cdc-invalidation": "writers.ts",
+  lease: "shelf.ts",
+  reconcile: "entries.ts",
+};
+
 /** Whether the course put the file there. A starter.ts that someone wrote in is theirs. */
 function isShipped({ path, bytes }: UnpackedFile, course: Lab[], answers: Answer[]): boolean {
   const name = posix.basename(path);
@@ -82,7 +92,8 @@ function isShipped({ path, bytes }: UnpackedFile, course: Lab[], answers: Answer
   // The student's copy of the course may be of another release, so a file is also known by its place.
   if (name === "starter.ts") return answers.some(({ files, sources }) => sources.get(files.entry) === text);
   const home = labOfFolder(path, course);
-  return home !== undefined && shippedWith(home).has(name) && labOfFile(path, course) !== home;
+  if (!home || labOfFile(path, course) === home) return false;
+  return shippedWith(home).has(name) || SHIPPED_EARLIER[home.slug] === name;
 }
 
 /** Decides which file answers each lab. Where that would take a guess, it says what is in the way. */

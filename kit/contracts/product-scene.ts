@@ -48,11 +48,6 @@ export class ProductScene<Exports, Setting = undefined> extends Scene<Exports, S
     return this.callsOf("updateProduct");
   }
 
-  override async finish(): Promise<void> {
-    await super.finish();
-    await this.keys.complete();
-  }
-
   /** An action: `getProduct(env, id, setting)`. A lab that calls it otherwise has a method of its own. */
   read({ product, ...manner }: Manner & { product: number }): Promise<void> {
     return this.perform(manner, (a) => (a as Usual).getProduct(this.ids[product], ...this.options));
